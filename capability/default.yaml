@@ -1,0 +1,50 @@
+# The built-in classes, in the form that --config takes.
+#
+# Rules with a command_regex are tried first, then the rest, each in order.
+# "tools" matches a call's tool or its pick in any letter case; * matches any
+# text, and Bash stands for every agent's shell tool.
+rules:
+  # Programs whose arguments decide the class. A picked command ends in " >"
+  # when its output goes to a file.
+  - {class: edit, tools: [sed, perl], command_regex: '^(sed|perl)( -\S+)* (-[A-Za-z]*i|--in-place)'}
+  - {class: edit, tools: [cat, echo, printf], command_regex: ' >$'}
+  - {class: search, tools: [git], command_regex: '^git( -C \S+| --\S+)* (grep|ls-files)\b'}
+  - class: test
+    tools: [make, gmake, just, task, mise, rake, mvn, mvnw, gradle, gradlew, sbt, composer, turbo, nx, xcodebuild, playwright, rails]
+    command_regex: '^\S+( \S+)* (\S*:)?(tests?|check|verify|spec)([:_-]\S*)?( |$)'
+  - {class: test, tools: [node], command_regex: '^node( -\S+)* --test\b'}
+  - {class: test, tools: ['python*'], command_regex: '^python\S*( -\S+)* (\S*/)?(manage\.py test|runtests\.py|run_tests\.py)\b'}
+  - {class: build, tools: [just, task, mise, turbo, nx, vite, next, docker], command_regex: '^\S+( run)? (build|lint|typecheck)\b'}
+
+  # Shell programs.
+  - class: test
+    tools: [go test, cargo test, cargo nextest, dotnet test, swift test, deno test, zig test, dart test, flutter test, mix test, bazel test,
+      'npm test*', npm t, 'pnpm test*', 'yarn test*', 'bun test*', pnpm vitest, pnpm jest, yarn vitest, yarn jest,
+      pytest, py.test, unittest, tox, nox, jest, vitest, mocha, rspec, phpunit, pest, ctest, gotestsum, bats, prove]
+  - class: build
+    tools: [go build, go vet, go install, go generate, cargo build, cargo check, cargo clippy, dotnet build, swift build, zig build,
+      dart analyze, flutter build, mix compile, bazel build, 'npm build*', 'pnpm build*', 'yarn build*', 'bun build*',
+      'npm lint*', 'pnpm lint*', 'yarn lint*', 'bun lint*', npm typecheck, pnpm typecheck, yarn typecheck, bun typecheck,
+      make, gmake, cmake, ninja, meson, mvn, mvnw, gradle, gradlew, sbt, xcodebuild, gcc, g++, cc, c++, clang, clang++, rustc, javac,
+      tsc, webpack, esbuild, golangci-lint, staticcheck, eslint, ruff, mypy, pyright]
+  - {class: vcs, tools: [git, gh, glab, hg, svn, jj]}
+  - class: search
+    tools: [grep, egrep, fgrep, zgrep, rg, ripgrep, ag, ack, ugrep, ast-grep, find, fd, fdfind, ls, tree, findstr, Select-String, Get-ChildItem]
+  - {class: read, tools: [cat, head, tail, sed, nl, less, more, bat, Get-Content]}
+  - {class: edit, tools: [apply_patch, applypatch, patch]}
+  - {class: web, tools: [curl, wget, http, xh, Invoke-WebRequest]}
+  - {class: exec, tools: [Bash]}
+
+  # The agents' own tools.
+  - {class: read, tools: [Read, NotebookRead, view_image, read_file, read_many_files, view]}
+  - {class: search, tools: [Glob, LSP, grep_files, list_dir, grep_search, search_file_content, list_directory, list, codesearch, SemanticSearch]}
+  - {class: edit, tools: [Edit, MultiEdit, Write, NotebookEdit, replace, write_file, create, StrReplace, Delete]}
+  - {class: web, tools: [WebFetch, WebSearch, web_search, web_fetch, google_web_search, web__run]}
+  - {class: agent, tools: [Agent, Task, Workflow, spawn_agent, Subagent]}
+  - {class: mcp, tools: ['mcp__*', ReadMcpResourceTool, ListMcpResourcesTool, read_mcp_resource, list_mcp_resources]}
+
+  # Bookkeeping gives no signal, and is never a task's pick.
+  - class: bookkeeping
+    tools: [TodoWrite, TodoRead, TaskCreate, TaskUpdate, TaskList, TaskGet, TaskOutput, TaskStop, BashOutput, KillShell, KillBash,
+      ToolSearch, AskUserQuestion, EnterPlanMode, ExitPlanMode, exit_plan_mode, Skill, SlashCommand, SendMessage, StructuredOutput,
+      update_plan, tool_search, request_user_input, wait_agent, send_input, close_agent, resume_agent, write_todos]

@@ -1,0 +1,93 @@
+package input
+
+import (
+	"bytes"
+
+	"github.com/repick/repick/internal/jsonx"
+)
+
+// feedDocuments emits each object that stands at the top level or directly in
+// a top-level array.
+func (s *Splitter) feedDocuments(chunk []byte, emit func(Record) error) error {
+	for len(chunk) > 0 {
+		if s.brackets.depth == 0 {
+			start := bytes.IndexByte(chunk, '{')
+			if start < 0 {
+				start = len(chunk)
+			}
+			if err := s.skipBetween(chunk[:start], emit); err != nil {
+				return err
+			}
+			if chunk = chunk[start:]; len(chunk) == 0 {
+				return nil
+			}
+		}
+		end := s.brackets.end(chunk)
+		if end < 0 {
+			if s.hold(chunk); s.overflow > 0 {
+				// Where the next document starts cannot be told reliably.
+				return ErrTooLong
+			}
+			return nil
+		}
+		raw, tooLong := s.take(chunk[:end])
+		if tooLong {
+			return ErrTooLong
+		}
+		chunk = chunk[end:]
+		record := Record{Line: s.Lines + 1, Raw: raw}
+		s.Lines += bytes.Count(raw, []byte("\n"))
+		record.Value, record.Err = s.parser.Parse(raw)
+		if err := emit(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// skipBetween passes over the text between two objects, and reports each line
+// of it that is more than punctuation.
+func (s *Splitter) skipBetween(text []byte, emit func(Record) error) error {
+	for line := range bytes.Lines(text) {
+		number := s.Lines + 1
+		s.Offset += int64(len(line))
+		if line[len(line)-1] == '\n' {
+			s.Lines++
+		}
+		if len(bytes.Trim(line, " \t\r\n,[]\ufeff")) > 0 {
+			if err := emit(Record{Line: number, Err: jsonx.ErrSyntax}); err != nil {
+				return err
+			}
+		} else if at := bytes.LastIndexAny(line, "[]"); at >= 0 {
+			s.InArray = line[at] == '['
+		}
+	}
+	return nil
+}
+
+// brackets finds the end of a JSON object that arrives in pieces.
+type brackets struct {
+	depth           int
+	quoted, escaped bool
+}
+
+// end returns the index after the bracket that closes the object, or -1.
+func (b *brackets) end(data []byte) int {
+	for i, c := range data {
+		switch {
+		case b.escaped:
+			b.escaped = false
+		case c == '"':
+			b.quoted = !b.quoted
+		case b.quoted:
+			b.escaped = c == '\\'
+		case c == '{' || c == '[':
+			b.depth++
+		case c == '}' || c == ']':
+			if b.depth--; b.depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return -1
+}

@@ -1,0 +1,82 @@
+package reader
+
+import (
+	"time"
+
+	"github.com/repick/repick/internal/jsonx"
+)
+
+// Status is how a call ended, as far as the agent's record says.
+type Status string
+
+// The statuses. They are spelled as package trace spells them.
+const (
+	OK        Status = "ok"
+	Failed    Status = "failed"
+	Empty     Status = "empty"
+	Denied    Status = "denied"
+	Cancelled Status = "cancelled"
+	Unknown   Status = "unknown"
+)
+
+// A Call is a tool call as it was issued.
+type Call struct {
+	ID   string
+	Tool string // the agent's name for it
+	Pick string `json:",omitempty"` // set only where it is not Tool, as for MCP; never for a shell
+	// Shell says that Args is a command line. Otherwise it is the main argument.
+	Shell bool
+	Args  string
+	Key   Key
+	Time  time.Time
+	// Decision is set for the lines of an export.
+	Decision *Decision `json:",omitempty"`
+
+	// The Log sets the rest.
+	Session int // index in Log.Sessions
+	Span    int // index in Session.Spans
+	Turn    int
+	Line    int // a reader of whole documents may set it, from Log.LineOf
+	Replay  bool
+	Result  Result
+}
+
+// A Result is the end of a call.
+type Result struct {
+	// Status is OK or Failed for a shell call that ran, and Exit refines it.
+	Status Status
+	Exit   *int
+	// Quiet says that a shell call is known to have printed nothing.
+	Quiet bool
+	// Seconds is the agent's own figure. Without one, Time gives the duration.
+	Seconds *float64
+	Time    time.Time
+}
+
+// Exited is the result of a command that ended with code.
+func Exited(code int, quiet bool) Result {
+	status := OK
+	if code != 0 {
+		status = Failed
+	}
+	return Result{Status: status, Exit: &code, Quiet: quiet}
+}
+
+// ExitedWith is Exited for a code in a JSON field, and false if there is none.
+func ExitedWith(code jsonx.Value, quiet bool) (Result, bool) {
+	n, ok := code.Int()
+	if !ok {
+		return Result{}, false
+	}
+	return Exited(int(n), quiet), true
+}
+
+// A Decision is what a line of an export says beyond the call.
+type Decision struct {
+	Step     int
+	Resolved bool
+	Tokens   int64
+	Retried  bool
+	Fallback string
+	Offered  []string
+}

@@ -1,0 +1,143 @@
+package codex
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// An invocation is one tools.NAME(...) in the source of a script.
+type invocation struct {
+	tool string
+	args []token // between its brackets
+}
+
+// A token is a name, a number, a string's content or one mark of punctuation.
+type token struct {
+	text   string
+	quoted bool
+}
+
+func (t token) is(text string) bool { return !t.quoted && t.text == text }
+
+// scanScript finds the tool calls in JavaScript. It knows only enough of the
+// language to pass over strings and comments.
+func scanScript(source string) []invocation {
+	tokens := tokenize(source)
+	var found []invocation
+	var open []int // for each open bracket: the invocation that it starts, or -1
+	var starts []int
+	for i, t := range tokens {
+		switch {
+		case t.is("(") && i >= 3 && tokens[i-3].is("tools") && tokens[i-2].is("."):
+			open, starts = append(open, len(found)), append(starts, i+1)
+			found = append(found, invocation{tool: tokens[i-1].text})
+		case t.is("("):
+			open = append(open, -1)
+		case t.is(")") && len(open) > 0:
+			if at := open[len(open)-1]; at >= 0 {
+				found[at].args = tokens[starts[at]:i]
+			}
+			open = open[:len(open)-1]
+		}
+	}
+	return found
+}
+
+// field returns a property of the argument if it is a literal, and "" if it is computed.
+func (inv invocation) field(name string) string {
+	const far = 200 // properties come early, and nested calls share their tokens
+	for i := 0; i+3 < len(inv.args) && i < far; i++ {
+		if inv.args[i].text != name || !inv.args[i+1].is(":") {
+			continue
+		}
+		value, next := inv.args[i+2], inv.args[i+3]
+		if (value.quoted || strings.Trim(value.text, "0123456789") == "") && (next.is(",") || next.is("}")) {
+			return value.text
+		}
+	}
+	return ""
+}
+
+func tokenize(source string) []token {
+	var tokens []token
+	for source != "" {
+		n := 1
+		switch c := source[0]; {
+		case c == '"' || c == '\'' || c == '`':
+			var text string
+			text, n = unquote(source)
+			tokens = append(tokens, token{text, true})
+		case strings.HasPrefix(source, "//"):
+			n = lengthTo(source, "\n")
+		case strings.HasPrefix(source, "/*"):
+			n = lengthTo(source, "*/")
+		case isIdentifierByte(c):
+			for n < len(source) && isIdentifierByte(source[n]) {
+				n++
+			}
+			tokens = append(tokens, token{text: source[:n]})
+		case c > ' ':
+			tokens = append(tokens, token{text: source[:1]})
+		}
+		source = source[n:]
+	}
+	return tokens
+}
+
+func lengthTo(source, end string) int {
+	if at := strings.Index(source, end); at >= 0 {
+		return at + len(end)
+	}
+	return len(source)
+}
+
+func isIdentifierByte(c byte) bool {
+	return c == '_' || c == '$' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// unquote returns the content of the string that source starts with, and its length in source.
+func unquote(source string) (string, int) {
+	var text strings.Builder
+	for i := 1; i < len(source); i++ {
+		c := source[i]
+		switch {
+		case c == source[0], c == '\n' && source[0] != '`':
+			return text.String(), i + 1
+		case c != '\\' || i+1 == len(source):
+			text.WriteByte(c)
+			continue
+		}
+		i++
+		if r, n := codePoint(source[i:]); n > 0 {
+			text.WriteRune(r)
+			i += n - 1
+		} else if at := strings.IndexByte("ntr", source[i]); at >= 0 {
+			text.WriteByte("\n\t\r"[at])
+		} else {
+			text.WriteByte(source[i])
+		}
+	}
+	return text.String(), len(source)
+}
+
+// codePoint reads the xHH or uHHHH after a backslash, or a surrogate pair.
+func codePoint(escape string) (rune, int) {
+	hex := func(from, to int) rune {
+		n, err := strconv.ParseUint(escape[min(from, len(escape)):min(to, len(escape))], 16, 16)
+		if err != nil || to > len(escape) {
+			return -1
+		}
+		return rune(n)
+	}
+	switch r := hex(1, 5); {
+	case escape[0] == 'x' && hex(1, 3) >= 0:
+		return hex(1, 3), 3
+	case escape[0] != 'u' || r < 0:
+		return 0, 0
+	case utf16.IsSurrogate(r) && strings.HasPrefix(escape[5:], `\u`) && hex(7, 11) >= 0:
+		return utf16.DecodeRune(r, hex(7, 11)), 11
+	default:
+		return r, 5
+	}
+}

@@ -1,0 +1,199 @@
+package reader
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+)
+
+// A Log collects what a decoder finds in one file. Its JSON form is what a
+// stream needs to go on: the sessions and the calls that have not ended.
+type Log struct {
+	// File is the path, or "" for standard input.
+	File string
+	// Line is where the current record starts, and Raw is its text.
+	Line int    `json:"-"`
+	Raw  []byte `json:"-"`
+	// Replay is set by the decoder while the file repeats another session's history.
+	Replay bool
+	// CallsOnly drops spans and responses, which a live stream has no use for.
+	CallsOnly bool
+
+	Sessions []*Session
+	Names    map[string]int
+	// Pending holds the calls without a result by id, oldest first.
+	Pending map[string][]*Call
+	// Done holds the calls that have ended, in that order, until they are taken.
+	Done []*Call
+	Seen KeySet
+
+	responses map[Key]int // index in the session's Responses
+	cursor    cursor
+}
+
+// Session returns the session of that name, and adds it if it is new. The
+// name is the decoder's own; "" is the custom for the file's main session.
+func (l *Log) Session(name string) *Session {
+	if i, ok := l.Names[name]; ok {
+		return l.Sessions[i]
+	}
+	if l.Names == nil {
+		l.Names = map[string]int{}
+	}
+	s := &Session{Index: len(l.Sessions)}
+	l.Names[name] = s.Index
+	l.Sessions = append(l.Sessions, s)
+	return s
+}
+
+// Prompt starts a span. A zero time means that the agent was not waiting for it.
+func (l *Log) Prompt(s *Session, text string, key Key, at time.Time) {
+	if l.CallsOnly || !l.Seen.Add(key) {
+		return
+	}
+	if n := len(s.Spans); n > 0 && (at.IsZero() || at.Before(s.Spans[n-1].End)) {
+		at = s.Spans[n-1].End
+	}
+	s.Spans = append(s.Spans, Span{Prompt: text, Key: key, Start: at, End: at, Replay: l.Replay})
+}
+
+// Tick notes that the agent was at work at that time, and returns the index of
+// the current span. Issue and Settle do so themselves.
+func (l *Log) Tick(s *Session, at time.Time) int {
+	if l.CallsOnly {
+		return 0
+	}
+	if n := len(s.Spans); n == 0 || s.Spans[n-1].Replay != l.Replay {
+		s.Spans = append(s.Spans, Span{Replay: l.Replay})
+	}
+	span := &s.Spans[len(s.Spans)-1]
+	if span.Start.IsZero() {
+		span.Start = at
+	}
+	if at.After(span.End) {
+		span.End = at
+	}
+	return len(s.Spans) - 1
+}
+
+// Use notes a response. A later one with the same key takes its place, unless
+// it is an earlier snapshot with less output.
+func (l *Log) Use(s *Session, r Response) {
+	if l.CallsOnly {
+		return
+	}
+	if i, ok := l.responses[r.Key]; ok {
+		if i < len(s.Responses) && s.Responses[i].Key == r.Key && r.Tokens.Output >= s.Responses[i].Tokens.Output {
+			s.Responses[i].Tokens, s.Responses[i].Cost = r.Tokens, r.Cost
+		}
+		return
+	}
+	if r.Key != 0 {
+		if l.responses == nil {
+			l.responses = map[Key]int{}
+		}
+		l.responses[r.Key] = len(s.Responses)
+	}
+	r.Span, r.Replay = l.Tick(s, time.Time{}), l.Replay
+	s.Responses = append(s.Responses, r)
+}
+
+// Issue notes a call, and returns false if the file has had it already.
+func (l *Log) Issue(s *Session, c Call) bool {
+	if !l.Seen.Add(c.Key) {
+		return false
+	}
+	c.Session, c.Span, c.Turn, c.Replay = s.Index, l.Tick(s, c.Time), s.Turns, l.Replay
+	c.Line = cmp.Or(c.Line, l.Line)
+	s.Turns++
+	if l.Pending == nil {
+		l.Pending = map[string][]*Call{}
+	}
+	l.Pending[c.ID] = append(l.Pending[c.ID], &c)
+	return true
+}
+
+// Waiting returns the oldest call of that id without a result, or nil.
+func (l *Log) Waiting(id string) *Call {
+	if calls := l.Pending[id]; len(calls) > 0 {
+		return calls[0]
+	}
+	return nil
+}
+
+// Settle ends the oldest waiting call of that id, if there is one.
+func (l *Log) Settle(id string, r Result) {
+	c := l.Waiting(id)
+	if c == nil {
+		return
+	}
+	if l.Pending[id] = l.Pending[id][1:]; len(l.Pending[id]) == 0 {
+		delete(l.Pending, id)
+	}
+	if r.Seconds == nil && !c.Replay && !c.Time.IsZero() && !r.Time.IsZero() && !r.Time.Before(c.Time) {
+		r.Seconds = new(r.Time.Sub(c.Time).Seconds())
+	}
+	if s := l.Sessions[c.Session]; c.Span == len(s.Spans)-1 {
+		l.Tick(s, r.Time)
+	}
+	c.Result = r
+	l.Done = append(l.Done, c)
+}
+
+// Record notes a call together with its result.
+func (l *Log) Record(s *Session, c Call, r Result) {
+	waiting := l.Pending[c.ID]
+	delete(l.Pending, c.ID)
+	if l.Issue(s, c) {
+		l.Settle(c.ID, r)
+	}
+	if len(waiting) > 0 {
+		l.Pending[c.ID] = waiting
+	}
+}
+
+// Unanswered returns the calls without a result, in the order issued.
+func (l *Log) Unanswered() []*Call {
+	calls := slices.Concat(slices.Collect(maps.Values(l.Pending))...)
+	slices.SortFunc(calls, func(a, b *Call) int {
+		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.Turn, b.Turn))
+	})
+	return calls
+}
+
+// Close ends the calls that never got a result.
+func (l *Log) Close() {
+	for _, c := range l.Unanswered() {
+		c.Result = Result{Status: Unknown}
+		l.Done = append(l.Done, c)
+	}
+	l.Pending = nil
+}
+
+// cursor remembers the last place that LineOf found in a record.
+type cursor struct{ record, offset, lines int }
+
+// LineOf returns the line on which text next stands in the current record, for
+// formats that are one indented document. Ask in the order of the file. If the
+// text is not found, the answer is the line last found.
+func (l *Log) LineOf(text string) int {
+	c := &l.cursor
+	if c.record != l.Line || c.offset > len(l.Raw) {
+		*c = cursor{record: l.Line}
+	}
+	if at := bytes.Index(l.Raw[c.offset:], []byte(text)); at >= 0 && text != "" {
+		c.lines += bytes.Count(l.Raw[c.offset:c.offset+at+len(text)], []byte("\n"))
+		c.offset += at + len(text)
+	}
+	return l.Line + c.lines
+}
+
+// Sound reports whether a restored log's indexes are in range.
+func (l *Log) Sound() bool {
+	calls := slices.Concat(append(slices.Collect(maps.Values(l.Pending)), l.Done)...)
+	outside := func(i int) bool { return i < 0 || i >= len(l.Sessions) }
+	return !slices.Contains(l.Sessions, nil) && !slices.ContainsFunc(slices.Collect(maps.Values(l.Names)), outside) &&
+		!slices.ContainsFunc(calls, func(c *Call) bool { return c == nil || outside(c.Session) })
+}

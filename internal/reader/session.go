@@ -1,0 +1,101 @@
+package reader
+
+import (
+	"slices"
+	"time"
+)
+
+// A Session is one agent's or subagent's part of a file.
+type Session struct {
+	ID string
+	// Aliases are further ids by which subagents may name this session.
+	Aliases []string `json:",omitempty"`
+	// Subagent is set when another session started this one. Parent is that
+	// session's id, if known. ForkOf is the session whose history it continues.
+	Subagent       bool
+	Parent, ForkOf string
+	// Agent is set only where the format does not decide it.
+	Agent        string
+	Version, Dir string
+	Offered      []string       `json:"-"`
+	Models       map[string]int `json:"-"` // responses by model
+	// CutOff says why the session stopped before the agent was done.
+	CutOff string
+
+	// Task is the id that a benchmark or an export recorded, and Resolved and
+	// Score its outcome, if the file has them.
+	Task     string
+	Resolved *bool
+	Score    *float64
+
+	// Totals are the agent's own figures for the session with its subagents.
+	// Each takes the place of the sum that Spans and Responses would give.
+	Totals Totals `json:"-"`
+
+	Spans     []Span     `json:"-"`
+	Responses []Response `json:"-"`
+
+	Index int // in Log.Sessions
+	Turns int // calls issued so far
+}
+
+// Totals are figures of which any may be missing.
+type Totals struct {
+	Seconds, Cost *float64
+	Tokens        *Tokens
+}
+
+// Tokens are counts that do not overlap: Input leaves out cached tokens, and
+// Output includes reasoning.
+type Tokens struct {
+	Input, Output, CacheRead, CacheWrite int64
+	// OutputOnly says that the input side was not recorded.
+	OutputOnly bool
+}
+
+// Add adds other to t.
+func (t *Tokens) Add(other Tokens) {
+	t.Input += other.Input
+	t.Output += other.Output
+	t.CacheRead += other.CacheRead
+	t.CacheWrite += other.CacheWrite
+	t.OutputOnly = t.OutputOnly || other.OutputOnly
+}
+
+// A Span runs from a human prompt to the agent's last record before the next.
+// Work that follows no prompt has a span whose Prompt is "".
+type Span struct {
+	Prompt     string
+	Key        Key
+	Start, End time.Time
+	Replay     bool
+}
+
+// A Response is what one reply of the model used.
+type Response struct {
+	Key    Key
+	Tokens Tokens
+	Cost   *float64
+	Span   int
+	Replay bool
+}
+
+// UseModel notes a response by the model.
+func (s *Session) UseModel(model string) {
+	if model == "" {
+		return
+	}
+	if s.Models == nil {
+		s.Models = map[string]int{}
+	}
+	s.Models[model]++
+}
+
+// Offer notes tools that the model could call.
+func (s *Session) Offer(tools ...string) {
+	if len(tools) > 0 {
+		s.Offered = append(s.Offered, tools...)
+		slices.Sort(s.Offered)
+		s.Offered = slices.Compact(s.Offered)
+	}
+}

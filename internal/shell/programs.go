@@ -1,0 +1,104 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// A role is what a program does for the line that it stands in.
+type role int
+
+const (
+	worker       role = iota // anything not listed: its exit code is the point
+	setup                    // prepares the shell
+	chatter                  // prints or waits
+	housekeeping             // prepares or tidies files
+	viewer                   // shows what is there
+	lister                   // searches, and exits 0 when it finds nothing
+	matcher                  // searches, and exits 1 when it finds nothing
+	comparer                 // answers a question, and exits 1 for "no"
+)
+
+func roleOf(words []string) role {
+	switch words[0] {
+	case "cd", "pushd", "popd", "export", "unset", "set", "source", ".", "local", "declare", "readonly",
+		"trap", "shopt", "setopt", "ulimit", "umask", "alias", "read", "Set-Location":
+		return setup
+	case "echo", "printf", "true", ":", "sleep", "wait", "pwd", "date", "exit", "yes", "clear", "Write-Host", "Write-Output":
+		return chatter
+	case "mkdir", "mktemp", "rm", "chmod", "touch", "dirname", "basename", "seq":
+		return housekeeping
+	case "cat", "head", "tail", "sed", "nl", "less", "more", "bat", "wc", "ls", "tree", "stat", "file", "du", "df", "ps",
+		"awk", "jq", "yq", "sort", "uniq", "cut", "tr", "tee", "xxd", "od", "strings", "env", "printenv", "column",
+		"Get-Content", "Get-ChildItem", "Select-Object":
+		return viewer
+	case "find", "fd", "fdfind", "Select-String":
+		return lister
+	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack", "ugrep", "findstr", "pgrep", "which", "command", "lsof":
+		return matcher
+	case "diff", "cmp", "test", "[":
+		return comparer
+	case "git":
+		return gitRole(operands(words))
+	}
+	return worker
+}
+
+func gitRole(args []string) role {
+	if len(args) > 0 {
+		switch args[0] {
+		case "grep":
+			return matcher
+		case "log", "show", "diff", "status", "blame", "branch", "ls-files", "ls-tree", "rev-parse", "rev-list", "shortlog", "reflog":
+			return viewer
+		}
+	}
+	return worker
+}
+
+// valuedOptions lists the options that may stand before a subcommand and take a value.
+func valuedOptions(program string) []string {
+	switch program {
+	case "git", "go", "cargo":
+		return []string{"-C", "-c", "--git-dir", "--work-tree"}
+	case "npm", "pnpm", "yarn", "bun":
+		return []string{"-C", "-F", "--filter", "--prefix", "--dir", "--cwd", "--workspace"}
+	}
+	return nil
+}
+
+// operands returns a command's words from its subcommand on.
+func operands(words []string) []string { return skipOptions(words[1:], valuedOptions(words[0])) }
+
+// pickOf adds the subcommand for programs that do unrelated jobs under one name.
+func pickOf(words []string) string {
+	program, args := words[0], operands(words)
+	switch program {
+	case "npm", "pnpm", "yarn", "bun":
+		if len(args) > 1 && (args[0] == "run" || args[0] == "run-script") {
+			if script := skipOptions(args[1:], valuedOptions(program)); len(script) > 0 {
+				args = script // "npm run test" is "npm test"
+			}
+		}
+	case "go", "cargo", "dotnet", "swift", "deno", "zig", "dart", "flutter", "mix", "bazel":
+	default:
+		return program
+	}
+	if len(args) == 0 || !isSubcommand(args[0]) {
+		return program
+	}
+	return program + " " + args[0]
+}
+
+func isSubcommand(word string) bool {
+	return word != "" && len(word) <= 24 && !strings.ContainsFunc(word, func(r rune) bool {
+		return r > 127 || !isWordByte(byte(r)) && r != ':' && r != '-'
+	})
+}
+
+// hasOption reports whether a short option, alone or bundled, or its long form is given.
+func hasOption(words []string, short byte, long string) bool {
+	return slices.ContainsFunc(words[1:], func(word string) bool {
+		return word == long || len(word) > 1 && word[0] == '-' && word[1] != '-' && strings.IndexByte(word, short) > 0
+	})
+}

@@ -1,0 +1,115 @@
+// Package shell reads a shell command line without running it: which program
+// it is there to run, and what its exit code says about that program.
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Line is a parsed command line.
+type Line struct {
+	steps []step
+	main  int // index of the picked step, or -1
+}
+
+// A step is one simple command, with its wrappers taken off.
+type step struct {
+	words    []string // the program's base name, then its arguments
+	wrappers []string // what it was run through: sudo, env, xargs...
+	filter   bool     // it reads a pipe
+	piped    bool     // it writes to a pipe, whose end decides the exit code
+	ignored  bool     // the line goes on, or ends well, even if it fails
+	nested   bool     // it runs inside $(...)
+	writes   bool     // its output goes to a file
+}
+
+// Parse parses a command line. One that is not valid shell, such as
+// PowerShell, is read word by word instead.
+func Parse(line string) Line {
+	var w walker
+	w.script(line, place{})
+	l := Line{steps: w.steps, main: -1}
+	best := 0
+	for i, s := range l.steps {
+		if r := s.rank(); r > best {
+			l.main, best = i, r
+		}
+	}
+	return l
+}
+
+// rank orders the candidates for the pick. The first of the highest rank wins.
+func (s step) rank() int {
+	role := roleOf(s.words)
+	switch {
+	case s.filter:
+		return 0
+	case role == setup:
+		return 1
+	case role == chatter && !s.writes:
+		return 2
+	case s.nested, role == housekeeping:
+		return 3
+	}
+	return 4
+}
+
+// Pick names the program that the line is there to run, with its subcommand
+// where that changes the job: "rg", "git", "go test". It is "" if there is none.
+func (l Line) Pick() string {
+	if l.main < 0 {
+		return ""
+	}
+	return pickOf(l.steps[l.main].words)
+}
+
+// Command returns the picked command alone, without wrappers and quotes. It
+// ends in " >" when its output goes to a file.
+func (l Line) Command() string {
+	if l.main < 0 {
+		return ""
+	}
+	s := l.steps[l.main]
+	if s.writes {
+		return strings.Join(s.words, " ") + " >"
+	}
+	return strings.Join(s.words, " ")
+}
+
+// Names returns every name by which a policy may mean this line: for the head
+// of each pipeline its wrappers, its program, its pick, and the program with
+// its first operands ("git push", "gh pr merge").
+func (l Line) Names() []string {
+	var names []string
+	for _, s := range l.steps {
+		if s.filter {
+			continue
+		}
+		names = append(append(names, s.wrappers...), s.words[0], pickOf(s.words))
+		for _, words := range [][]string{s.words[1:], operands(s.words)} {
+			name := s.words[0]
+			for _, word := range words[:min(len(words), 3)] {
+				name += " " + word
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Join makes a command line of an argument vector.
+func Join(argv []string) string {
+	if script, ok := shellScript(argv); ok {
+		return script
+	}
+	quoted := make([]string, len(argv))
+	for i, arg := range argv {
+		quoted[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\n'\"\\$&|;<>()*?#`{}[]!~") {
+			quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,240 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	// maxScript is the most text the parser gets: deep nesting overflows its
+	// stack beyond recovery.
+	maxScript = 64 << 10
+	// maxShells is how many levels of sh -c are opened.
+	maxShells = 4
+)
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+// place is what a command inherits from the syntax around it.
+type place struct {
+	filter, piped, ignored, nested, writes bool
+	shells                                 int
+	wrappers                               []string
+}
+
+// A walker flattens a syntax tree into steps, in the order they run.
+type walker struct {
+	steps             []step
+	pipefail, errexit bool
+}
+
+func (w *walker) script(text string, at place) {
+	if !strings.ContainsAny(text, "\n'\"\\$&|;<>()#`{}=!") {
+		w.command(strings.Fields(text), at) // most lines are plain words
+		return
+	}
+	if len(text) <= maxScript {
+		parser, _ := parsers.Get().(*syntax.Parser)
+		file, err := parser.Parse(strings.NewReader(text), "")
+		parsers.Put(parser)
+		if err == nil {
+			w.list(file.Stmts, at)
+			return
+		}
+	}
+	w.loose(text[:min(len(text), maxScript)], at)
+}
+
+// loose splits text at the shell's separators with no regard for grammar, up
+// to the first here-document.
+func (w *walker) loose(text string, at place) {
+	text, _, _ = strings.Cut(text, "<<")
+	text = strings.NewReplacer("&&", "\n", "||", "\n", ";", "\n").Replace(text)
+	for line := range strings.Lines(text) {
+		stages := strings.Split(line, "|")
+		for i, stage := range stages {
+			words := strings.Fields(stage)
+			for j := range words {
+				words[j] = strings.Trim(words[j], `'"(){}&`)
+			}
+			in := at
+			in.filter, in.piped = at.filter || i > 0, at.piped || i < len(stages)-1
+			in.writes = slices.Contains(words, ">") || slices.Contains(words, ">>")
+			w.command(slices.DeleteFunc(words, func(s string) bool { return s == "" }), in)
+		}
+	}
+}
+
+func (w *walker) list(stmts []*syntax.Stmt, at place) {
+	for i, stmt := range stmts {
+		in := at
+		in.ignored = at.ignored || i < len(stmts)-1 && !w.errexit
+		w.stmt(stmt, in)
+	}
+}
+
+func (w *walker) stmt(stmt *syntax.Stmt, at place) {
+	at.ignored = at.ignored || stmt.Background || stmt.Negated
+	at.writes = at.writes || slices.ContainsFunc(stmt.Redirs, toFile)
+	tested := at
+	tested.ignored = true
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		w.substitutions(cmd, at)
+		words := make([]string, len(cmd.Args))
+		for i, arg := range cmd.Args {
+			words[i] = literal(arg.Parts)
+		}
+		w.command(words, at)
+	case *syntax.BinaryCmd:
+		w.binary(cmd, at)
+	case *syntax.Subshell:
+		w.list(cmd.Stmts, at)
+	case *syntax.Block:
+		w.list(cmd.Stmts, at)
+	case *syntax.IfClause:
+		for ; cmd != nil; cmd = cmd.Else {
+			w.list(cmd.Cond, tested)
+			w.list(cmd.Then, at)
+		}
+	case *syntax.WhileClause:
+		w.list(cmd.Cond, tested)
+		w.list(cmd.Do, at)
+	case *syntax.ForClause:
+		w.substitutions(cmd.Loop, at)
+		w.list(cmd.Do, at)
+	case *syntax.CaseClause:
+		for _, item := range cmd.Items {
+			w.list(item.Stmts, at)
+		}
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			w.stmt(cmd.Stmt, at)
+		}
+	case *syntax.FuncDecl:
+		tested.nested = true
+		w.stmt(cmd.Body, tested)
+	case *syntax.DeclClause:
+		w.substitutions(cmd, at)
+		w.command([]string{cmd.Variant.Value}, at)
+	case *syntax.TestClause:
+		w.substitutions(cmd, at)
+		w.command([]string{"test"}, at)
+	}
+}
+
+func (w *walker) binary(cmd *syntax.BinaryCmd, at place) {
+	left, right := at, at
+	switch cmd.Op {
+	case syntax.Pipe, syntax.PipeAll:
+		left.piped, right.filter = at.piped || !w.pipefail, true
+	case syntax.OrStmt:
+		left.ignored = true
+	}
+	w.stmt(cmd.X, left)
+	w.stmt(cmd.Y, right)
+}
+
+// substitutions adds the commands inside $(...) and <(...).
+func (w *walker) substitutions(node syntax.Node, at place) {
+	inner := place{nested: true, ignored: true, shells: at.shells}
+	syntax.Walk(node, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.CmdSubst:
+			w.list(n.Stmts, inner)
+		case *syntax.ProcSubst:
+			w.list(n.Stmts, inner)
+		default:
+			return true
+		}
+		return false
+	})
+}
+
+func (w *walker) command(words []string, at place) {
+	words, wrappers := unwrap(words)
+	if len(words) == 0 {
+		return
+	}
+	at.wrappers = slices.Concat(at.wrappers, wrappers)
+	if script, ok := shellScript(words); ok && at.shells < maxShells {
+		at.shells++
+		w.script(script, at)
+		return
+	}
+	if words[0] == "set" {
+		w.pipefail = w.pipefail || slices.Contains(words, "pipefail")
+		w.errexit = w.errexit || len(words) > 1 && strings.HasPrefix(words[1], "-e")
+	}
+	w.steps = append(w.steps, step{
+		words: words, wrappers: at.wrappers,
+		filter: at.filter, piped: at.piped, ignored: at.ignored, nested: at.nested, writes: at.writes,
+	})
+}
+
+// toFile reports whether a redirection sends standard output to a real file.
+func toFile(r *syntax.Redirect) bool {
+	if r.Op != syntax.RdrOut && r.Op != syntax.AppOut || r.N != nil && r.N.Value != "1" || r.Word == nil {
+		return false
+	}
+	return !strings.HasPrefix(r.Word.Lit(), "/dev/")
+}
+
+// literal returns a word without its quotes. An expansion is left as a "$".
+func literal(parts []syntax.WordPart) string {
+	var word strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text := unescape(part.Value, "")
+			if len(parts) == 1 {
+				return text
+			}
+			word.WriteString(text)
+		case *syntax.SglQuoted:
+			word.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			for _, inner := range part.Parts {
+				if lit, ok := inner.(*syntax.Lit); ok {
+					word.WriteString(unescape(lit.Value, "\"\\$`"))
+				} else {
+					word.WriteString(literal([]syntax.WordPart{inner}))
+				}
+			}
+		case *syntax.ParamExp:
+			word.WriteByte('$')
+			if part.Param != nil {
+				word.WriteString(part.Param.Value)
+			}
+		default:
+			word.WriteByte('$')
+		}
+	}
+	return word.String()
+}
+
+// unescape drops the backslash before the given characters. With none given
+// it does so before all but letters and digits, which keeps Windows paths.
+func unescape(text, only string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) {
+			next := text[i+1]
+			if strings.IndexByte(only, next) >= 0 || only == "" && (i == 0 || !isWordByte(next)) {
+				i++
+			}
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}

@@ -1,0 +1,159 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// A wrapper runs the command that follows its own options.
+type wrapper struct {
+	verbs    []string // it wraps only under one of these subcommands
+	valued   []string // options that take the next word
+	operands int      // words between the options and the command
+}
+
+func wrapperOf(program string) (wrapper, bool) {
+	of := strings.Fields
+	switch program {
+	case "command", "builtin", "exec", "nohup", "setsid", "time", "stdbuf", "caffeinate", "unbuffer", "bunx", "pnpx":
+		return wrapper{}, true
+	case "sudo", "doas":
+		return wrapper{valued: of("-u -g -h -p -C -D --user --group")}, true
+	case "env":
+		return wrapper{valued: of("-u -C --unset --chdir")}, true
+	case "nice", "ionice":
+		return wrapper{valued: of("-n -c")}, true
+	case "timeout", "gtimeout":
+		return wrapper{valued: of("-k -s --kill-after --signal"), operands: 1}, true
+	case "xargs":
+		return wrapper{valued: of("-I -n -P -L -d -s -a -E")}, true
+	case "npx", "uvx":
+		return wrapper{valued: of("-p --package --from --with --python")}, true
+	case "uv", "poetry", "pipenv", "pdm", "hatch", "pipx", "conda", "mamba", "micromamba", "pixi":
+		return wrapper{verbs: of("run"), valued: of("-n -p --name --prefix --with --python --project --directory --extra --group --package --env-file")}, true
+	case "npm", "pnpm", "yarn", "bun", "bundle":
+		return wrapper{verbs: of("exec dlx x"), valued: of("-p --package")}, true
+	case "mise", "asdf", "rbenv", "pyenv":
+		return wrapper{verbs: of("exec x")}, true
+	}
+	return wrapper{}, false
+}
+
+// unwrap takes assignments, wrappers and the program's directory off a command.
+func unwrap(words []string) (command, wrappers []string) {
+	for {
+		for len(words) > 0 && isAssignment(words[0]) {
+			words = words[1:]
+		}
+		if len(words) == 0 {
+			return nil, wrappers
+		}
+		words[0] = baseName(words[0])
+		inner := wrapped(words)
+		if len(inner) == 0 {
+			return words, wrappers
+		}
+		wrappers, words = append(wrappers, words[0]), inner
+	}
+}
+
+// wrapped returns the command that words runs, or nil if it is no wrapper.
+func wrapped(words []string) []string {
+	program, rest := words[0], words[1:]
+	if isPython(program) {
+		for i, word := range rest {
+			if word == "-m" {
+				return rest[i+1:]
+			}
+			if !strings.HasPrefix(word, "-") || word == "-c" {
+				break
+			}
+		}
+		return nil
+	}
+	w, ok := wrapperOf(program)
+	if !ok || program == "command" && len(rest) > 0 && strings.EqualFold(rest[0], "-v") {
+		return nil
+	}
+	if w.verbs != nil {
+		if program == "pnpm" {
+			rest = skipOptions(rest, valuedOptions(program))
+		}
+		if len(rest) == 0 || !slices.Contains(w.verbs, rest[0]) {
+			return nil
+		}
+		rest = rest[1:]
+		if dashes := slices.Index(rest, "--"); dashes >= 0 && program == "mise" {
+			rest = rest[dashes:]
+		}
+	}
+	rest = skipOptions(rest, w.valued)
+	rest = rest[min(len(rest), w.operands):]
+	if !slices.ContainsFunc(rest, func(word string) bool { return !isAssignment(word) }) {
+		return nil
+	}
+	return rest
+}
+
+func skipOptions(words, valued []string) []string {
+	for len(words) > 0 && (strings.HasPrefix(words[0], "-") || strings.HasPrefix(words[0], "+")) {
+		if slices.Contains(valued, words[0]) && len(words) > 1 {
+			words = words[1:]
+		}
+		words = words[1:]
+	}
+	return words
+}
+
+// shellScript returns the script of a command such as bash -lc 'script'.
+func shellScript(words []string) (string, bool) {
+	if len(words) < 2 {
+		return "", false
+	}
+	switch strings.ToLower(baseName(words[0])) {
+	case "eval":
+		return strings.Join(words[1:], " "), true
+	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
+		for i := 1; i < len(words)-1; i++ {
+			switch word := words[i]; {
+			case word == "-o" || strings.HasPrefix(word, "-") && strings.HasSuffix(word, "o"):
+				i++
+			case !strings.HasPrefix(word, "-"):
+				return "", false
+			case !strings.HasPrefix(word, "--") && strings.Contains(word, "c"):
+				if slices.Contains(words[:i], "pipefail") {
+					return "set -o pipefail; " + words[i+1], true
+				}
+				return words[i+1], true
+			}
+		}
+	case "powershell", "pwsh", "cmd":
+		for i, word := range words[:len(words)-1] {
+			if word = strings.ToLower(word); word == "-command" || word == "-c" || word == "/c" {
+				return strings.Join(words[i+1:], " "), true
+			}
+		}
+	}
+	return "", false
+}
+
+func isAssignment(word string) bool {
+	name, _, ok := strings.Cut(word, "=")
+	name = strings.TrimPrefix(name, "$env:")
+	return ok && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r > 127 || !isWordByte(byte(r)) })
+}
+
+func isPython(program string) bool {
+	version, ok := strings.CutPrefix(program, "python")
+	return program == "py" || ok && strings.Trim(version, "0123456789.") == ""
+}
+
+func baseName(program string) string {
+	if at := strings.LastIndexAny(program, `/\`); at >= 0 && at < len(program)-1 {
+		program = program[at+1:]
+	}
+	if at := strings.IndexByte(program, '@'); at > 0 {
+		program = program[:at] // npx tool@latest
+	}
+	return strings.TrimSuffix(program, ".exe")
+}

@@ -1,0 +1,108 @@
+package trace
+
+import (
+	"cmp"
+	"iter"
+	"strings"
+
+	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/shell"
+)
+
+// Status is how a call ended. The same event gets the same status from every agent.
+type Status string
+
+// Rates count OK and Empty as successes and Failed as a failure, and leave the rest out.
+const (
+	OK        Status = "ok"
+	Failed    Status = "failed"
+	Empty     Status = "empty"     // a search that worked and found nothing
+	Denied    Status = "denied"    // refused by the user, a rule or a hook
+	Cancelled Status = "cancelled" // interrupted, or never run
+	Unknown   Status = "unknown"
+)
+
+// Counts reports whether the status enters a success rate.
+func (s Status) Counts() bool { return s == OK || s == Empty || s == Failed }
+
+// A Call is one use of a tool.
+type Call struct {
+	// Session is the id of the session or subagent that made the call.
+	Session string
+	// Turn counts that session's calls from 0 in the order issued. Settled
+	// orders them by when they ended.
+	Turn, Settled int
+	ID            string
+	// Tool is the agent's name for the tool. Pick is the tool as a person would
+	// name it: "Grep", "mcp__server__tool", or for a shell call the program
+	// that it is there to run, such as "rg" or "go test".
+	Tool, Pick string
+	// Shell says that Args is a command line. For other tools it is the main
+	// argument. Command is the part of the line that runs the pick, without
+	// wrappers and quotes. Both are cut to 4 KiB, and neither is masked.
+	Shell         bool
+	Args, Command string
+	Status        Status
+	ExitCode      *int
+	Seconds       *float64
+	// File and Line are where the call was issued.
+	File string
+	Line int
+	// Copy marks history that a fork repeats from another session. Sums and
+	// listings leave it out.
+	Copy bool
+	// Decision is set for the lines of an export.
+	Decision *Decision
+}
+
+// A Decision is what a line of an export says beyond the call.
+type Decision struct {
+	Step     int
+	Resolved bool
+	Tokens   int64
+	Retried  bool
+	// Fallback is the tool that the agent turned to instead, or "".
+	Fallback string
+	Offered  []string
+}
+
+// Calls yields the calls of the attempt's sessions, without copies.
+func (a Attempt) Calls() iter.Seq[Call] {
+	return func(yield func(Call) bool) {
+		for i := range a.Sessions {
+			for _, call := range a.Sessions[i].Calls {
+				if !call.Copy && !yield(call) {
+					return
+				}
+			}
+		}
+	}
+}
+
+const maxArgs = 4 << 10
+
+// finish gives a reader's call its pick and its final status.
+func finish(c *reader.Call, session, file string) Call {
+	call := Call{
+		Session: session, Turn: c.Turn, ID: c.ID, Tool: c.Tool, Pick: cmp.Or(c.Pick, c.Tool), Shell: c.Shell, Args: clip(c.Args),
+		Status: Status(cmp.Or(c.Result.Status, reader.Unknown)), ExitCode: c.Result.Exit, Seconds: c.Result.Seconds,
+		File: file, Line: c.Line, Copy: c.Replay, Decision: (*Decision)(c.Decision),
+	}
+	if !c.Shell {
+		return call
+	}
+	line := shell.Parse(c.Args)
+	call.Pick, call.Command = cmp.Or(line.Pick(), c.Tool), clip(line.Command())
+	if call.Status == OK || call.Status == Failed && call.ExitCode != nil {
+		statuses := [...]Status{shell.Worked: OK, shell.Failed: Failed, shell.NoMatch: Empty, shell.Concealed: Unknown}
+		call.Status = statuses[line.Meaning(*cmp.Or(call.ExitCode, new(0)), c.Result.Quiet)]
+	}
+	return call
+}
+
+func clip(text string) string {
+	if len(text) <= maxArgs {
+		return text
+	}
+	return strings.Clone(strings.ToValidUTF8(text[:maxArgs], ""))
+}

@@ -1,0 +1,91 @@
+package trace
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/repick/repick/internal/reader"
+)
+
+// copies finds the history that one file repeats from another. The first file
+// to be marked owns a record.
+type copies struct {
+	owners   map[reader.Key]int32 // index in sessions
+	sessions []string
+	earlier  int // how many of the sessions were read before this input
+	formats  map[[2]string]*reader.Format
+}
+
+func newCopies(earlier *Run) *copies {
+	c := &copies{owners: map[reader.Key]int32{}, formats: map[[2]string]*reader.Format{}}
+	for _, a := range cmp.Or(earlier, &Run{}).Attempts {
+		for _, s := range a.Sessions {
+			for _, key := range reader.Unpack(s.Fingerprint) {
+				c.owners[key] = int32(len(c.sessions))
+			}
+			c.sessions = append(c.sessions, s.ID)
+		}
+	}
+	c.earlier = len(c.sessions)
+	return c
+}
+
+// isTwin reports whether f is a session that has been read in another format,
+// as an agent's standard output is beside its session file.
+func (c *copies) isTwin(f *file) bool {
+	for _, p := range f.parts {
+		if p.raw.Subagent || p.raw.ID == "" {
+			continue
+		}
+		id := [2]string{p.Agent, p.identity}
+		if format, ok := c.formats[id]; ok && format != f.format {
+			return true
+		}
+		c.formats[id] = f.format
+	}
+	return false
+}
+
+func (c *copies) mark(f *file) {
+	for _, p := range f.parts {
+		self := int32(len(c.sessions))
+		c.sessions = append(c.sessions, p.ID)
+		var own []reader.Key
+		claim := func(key reader.Key, repeated *bool) {
+			if key == 0 || *repeated {
+				return
+			}
+			owner, taken := c.owners[key]
+			if !taken || int(owner) < c.earlier && c.sessions[owner] == p.ID {
+				c.owners[key], own = self, append(own, key)
+				return
+			}
+			if *repeated = true; p.ForkOf == "" && !p.raw.Subagent {
+				p.ForkOf = c.sessions[owner]
+			}
+		}
+		for i := range p.raw.Spans {
+			claim(p.raw.Spans[i].Key, &p.raw.Spans[i].Replay)
+		}
+		for i := range p.Calls {
+			claim(p.keys[i], &p.Calls[i].Copy)
+		}
+		for i := range p.raw.Responses {
+			claim(p.raw.Responses[i].Key, &p.raw.Responses[i].Replay)
+		}
+		p.Fingerprint = reader.Pack(own)
+		p.dropCopiedFigures(len(own) == 0 && p.ForkOf != "")
+	}
+}
+
+// dropCopiedFigures removes the time and the totals that came with copied
+// records and have no key of their own.
+func (p *part) dropCopiedFigures(all bool) {
+	if all {
+		p.raw.Totals, p.raw.Task = reader.Totals{}, ""
+	}
+	if spans := p.raw.Spans; len(spans) > 0 && spans[0].Key == 0 && p.ForkOf != "" {
+		first := slices.Index(p.spans, 0)
+		spans[0].Replay = spans[0].Replay || all || first >= 0 && p.Calls[first].Copy
+	}
+}

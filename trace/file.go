@@ -1,0 +1,151 @@
+package trace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/repick/repick/internal/input"
+	"github.com/repick/repick/internal/reader"
+)
+
+// A file is a source that has been read.
+type file struct {
+	source
+	format  *reader.Format // nil if it is no transcript
+	parts   []*part
+	skipped []Problem
+	err     error
+}
+
+// A fileReader holds the memory that one goroutine reuses from file to file.
+type fileReader struct {
+	opts  *Options
+	split input.Splitter
+	chunk []byte
+}
+
+func newFileReader(opts *Options) *fileReader {
+	return &fileReader{opts: opts, chunk: make([]byte, chunkSize)}
+}
+
+func (fr *fileReader) read(ctx context.Context, s source) *file {
+	f := &file{source: s}
+	if s.problem != nil {
+		f.skipped = []Problem{*s.problem}
+		return f
+	}
+	f.err = fr.open(ctx, f)
+	var passed fileError
+	if !s.named && errors.As(f.err, &passed) {
+		return &file{source: s, skipped: []Problem{passed.Problem}}
+	}
+	return f
+}
+
+func (fr *fileReader) open(ctx context.Context, f *file) error {
+	if f.path == stdin {
+		return fr.decode(ctx, f, cmp.Or[io.Reader](fr.opts.Stdin, os.Stdin))
+	}
+	r, err := os.Open(f.path)
+	if err != nil {
+		return unreadable(f.path, err)
+	}
+	defer r.Close()
+	return fr.decode(ctx, f, r)
+}
+
+func (fr *fileReader) decode(ctx context.Context, f *file, r io.Reader) error {
+	text, err := input.Decode(r)
+	if err != nil {
+		return unreadable(f.path, err)
+	}
+	defer text.Close()
+	d := newDecoding(f.path, fr.opts.Agent, &fr.split)
+	for err == nil {
+		err = cmp.Or(ctx.Err(), d.feed(text, fr.chunk))
+	}
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	if err := d.end(); err != nil {
+		return err
+	}
+	if d.format == nil && !f.named && filepath.Ext(trimCompression(f.path)) != ".jsonl" {
+		return d.fail(NotTranscript, 0, "empty")
+	}
+	f.format, f.skipped, f.parts = d.format, d.damaged, partsOf(f, d)
+	if len(d.damaged) > 0 && !f.active() {
+		return d.fail(Unreadable, d.damaged[0].Line, d.damaged[0].Reason)
+	}
+	return nil
+}
+
+func (f *file) active() bool {
+	for _, p := range f.parts {
+		if p.active() {
+			return true
+		}
+	}
+	return false
+}
+
+// standInID names a session whose file gives it no id. The place and the first
+// call set it apart from others, and stay the same while the file grows.
+func (f *file) standInID(p *part) string {
+	identity := []string{f.real, p.raw.Task}
+	if len(p.Calls) > 0 {
+		identity = append(identity, p.Calls[0].ID, p.Calls[0].Args)
+	}
+	return fmt.Sprintf("%s-%08x", filepath.Base(trimExtension(f.below)), uint32(reader.KeyOf(identity...)>>32))
+}
+
+// readAll reads the sources on every core and hands them to use in order,
+// until use returns false.
+func readAll(ctx context.Context, sources []source, opts *Options, use func(*file) bool) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	workers := min(runtime.GOMAXPROCS(0), len(sources))
+	type job struct {
+		source source
+		done   chan *file
+	}
+	// The queue bounds how far the workers run ahead, and so the memory.
+	jobs, queue := make(chan job), make(chan job, 16*workers)
+	go func() {
+		defer close(jobs)
+		defer close(queue)
+		for _, s := range sources {
+			j := job{s, make(chan *file, 1)}
+			select {
+			case queue <- j:
+				jobs <- j
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	for range workers {
+		go func() {
+			fr := newFileReader(opts)
+			for j := range jobs {
+				j.done <- fr.read(ctx, j.source)
+			}
+		}()
+	}
+	for j := range queue {
+		select {
+		case f := <-j.done:
+			if f.err != nil || !use(f) {
+				return f.err
+			}
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,59 @@
+package trace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/repick/repick/internal/jsonx"
+	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/reader/claude"
+	"github.com/repick/repick/internal/reader/codex"
+	"github.com/repick/repick/internal/reader/export"
+)
+
+// formats is the table of readers. The first to claim a record gets the file,
+// so the lenient ones come last.
+var formats = []*reader.Format{
+	&claude.Stream,
+	&codex.Rollout,
+	&codex.Exec,
+	&export.Ledger,
+	&export.Claude,
+	&export.Codex,
+	&claude.Session,
+}
+
+func detect(record jsonx.Value) *reader.Format {
+	for _, format := range formats {
+		if record.IsObject() && format.Detect(record) {
+			return format
+		}
+	}
+	return nil
+}
+
+func agents() []string {
+	var names []string
+	for _, format := range formats {
+		if format.Agent != "" && format.New != nil {
+			names = append(names, format.Agent)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// agentNamed accepts an agent's name with or without its "-code" or "-cli".
+func agentNamed(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	short := func(s string) string { return strings.TrimSuffix(strings.TrimSuffix(s, "-code"), "-cli") }
+	for _, agent := range agents() {
+		if short(agent) == short(strings.ToLower(name)) {
+			return agent, nil
+		}
+	}
+	return "", fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(agents(), ", "))
+}

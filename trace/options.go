@@ -1,0 +1,40 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"regexp"
+)
+
+// Options change how transcripts are read. nil means the defaults.
+type Options struct {
+	// Agent accepts only that agent's formats: "claude", "codex" and so on, in
+	// any letter case.
+	Agent string
+	// TaskFrom names each session's task by its first group, matched against
+	// the file's path. Without it, or where it does not match, the task is the
+	// id that a benchmark recorded, else the first human prompt, else the path.
+	TaskFrom *regexp.Regexp
+	// Assume guesses the outcomes that are still unknown. See [AssumeResolved].
+	Assume func(Attempt) (resolved, ok bool)
+	// Earlier holds sessions that were read before. What a fork in the input
+	// repeats of them is a copy.
+	Earlier *Run
+	// Stdin is read for the path "-". The default is os.Stdin.
+	Stdin io.Reader
+}
+
+// AssumeResolved is an [Options.Assume] that takes every task as resolved.
+func AssumeResolved(Attempt) (resolved, ok bool) { return true, true }
+
+// checked returns a copy of the options with the agent's name spelled our way.
+func (o *Options) checked() (Options, error) {
+	opts := *cmp.Or(o, &Options{})
+	if opts.TaskFrom != nil && opts.TaskFrom.NumSubexp() == 0 {
+		return opts, fmt.Errorf("the task pattern %q has no group; put (...) around the part that names the task", opts.TaskFrom)
+	}
+	var err error
+	opts.Agent, err = agentNamed(opts.Agent)
+	return opts, err
+}

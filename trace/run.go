@@ -1,0 +1,103 @@
+package trace
+
+import "time"
+
+// A Run is one set-up's attempts at any number of tasks.
+type Run struct {
+	// ID names the run in reports.
+	ID       string
+	Attempts []Attempt
+	// Skipped lists what was in the input and is not in the run.
+	Skipped []Problem
+}
+
+// An Attempt is one try at one task: a session with its subagents and forks,
+// the lines of an export for one task, or an outcome alone.
+type Attempt struct {
+	// ID stays the same when the attempt is read again, also after it has grown.
+	ID string
+	// Task is the task's name or wording, with secrets masked. Attempts are at
+	// the same task when its [Signature] is the same.
+	Task    string
+	Outcome Outcome
+	// Totals are as recorded. They are not derived from the calls.
+	Totals   Usage
+	Sessions []Session
+}
+
+// An Outcome says whether a task was solved. With neither Resolved nor Score
+// it is unknown.
+type Outcome struct {
+	Resolved *bool `json:"resolved,omitempty"`
+	// Score runs from 0 to 1.
+	Score *float64 `json:"score,omitempty"`
+	// Assumed says that Resolved is a guess that the user asked for.
+	Assumed bool `json:"assumed,omitempty"`
+	// CutOff says why the agent stopped before it was done, if it did.
+	CutOff string `json:"cut_off,omitempty"`
+}
+
+// Known reports whether there is an outcome.
+func (o Outcome) Known() bool { return o.Resolved != nil || o.Score != nil }
+
+// A Session is the work of one agent or subagent.
+type Session struct {
+	ID string `json:"id"`
+	// Parent is set for a subagent: the id of the session that started it.
+	Parent string `json:"parent,omitempty"`
+	// ForkOf is the id of the session whose history this one repeats.
+	ForkOf string `json:"fork_of,omitempty"`
+	// Agent is the program, such as "claude-code", and Version its version.
+	Agent   string `json:"agent,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Model is the model that answered most often.
+	Model string `json:"model,omitempty"`
+	// Dir is the directory that the agent worked in.
+	Dir  string `json:"dir,omitempty"`
+	File string `json:"file,omitempty"`
+	// Start is the zero time where the file has no timestamps.
+	Start time.Time `json:"start,omitzero"`
+	// Offered lists the tools on offer, as far as the file tells.
+	Offered []string `json:"offered,omitempty"`
+	// Usage is this session's own share of the attempt's totals.
+	Usage Usage `json:"usage,omitzero"`
+	// Fingerprint identifies the session's own records, for [Options.Earlier].
+	// It is opaque, and holds none of their text.
+	Fingerprint []byte `json:"fingerprint,omitempty"`
+	// Calls are in the order issued, copies included.
+	Calls []Call `json:"-"`
+}
+
+// Usage is what some work took.
+type Usage struct {
+	// Seconds leave out the wait for the next human prompt.
+	Seconds *float64 `json:"seconds,omitempty"`
+	// Cost is in US dollars, as recorded.
+	Cost *float64 `json:"cost,omitempty"`
+	// Tokens counts every kind. The four kinds below do not overlap, and some
+	// formats give only the total, or only the output.
+	Tokens     *int64 `json:"tokens,omitempty"`
+	Input      *int64 `json:"input,omitempty"`
+	Output     *int64 `json:"output,omitempty"`
+	CacheRead  *int64 `json:"cache_read,omitempty"`
+	CacheWrite *int64 `json:"cache_write,omitempty"`
+}
+
+// Plus returns the sum. A figure that neither has stays nil.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{
+		Seconds: plus(u.Seconds, v.Seconds), Cost: plus(u.Cost, v.Cost), Tokens: plus(u.Tokens, v.Tokens),
+		Input: plus(u.Input, v.Input), Output: plus(u.Output, v.Output),
+		CacheRead: plus(u.CacheRead, v.CacheRead), CacheWrite: plus(u.CacheWrite, v.CacheWrite),
+	}
+}
+
+func plus[T int64 | float64](a, b *T) *T {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	return new(*a + *b)
+}

@@ -1,0 +1,50 @@
+package trace
+
+import (
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/repick/repick/internal/mask"
+)
+
+// Signature returns the form in which tasks are matched: lower case, with each
+// run of anything but letters and digits, in any script, turned into one "-",
+// and none at the ends. A task without a letter or digit stays as it is.
+func Signature(task string) string {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(task)), func(r rune) bool {
+		// Many scripts write vowels as marks. Variation selectors belong to emoji.
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && (!unicode.IsMark(r) || unicode.Is(unicode.Variation_Selector, r))
+	})
+	if len(words) == 0 {
+		return strings.TrimSpace(task)
+	}
+	return strings.Join(words, "-")
+}
+
+// statedTask returns the task that the user's pattern or a benchmark names, or "".
+func statedTask(p *part, opts *Options) string {
+	if opts.TaskFrom != nil {
+		if match := opts.TaskFrom.FindStringSubmatch(filepath.ToSlash(p.File)); match != nil && match[1] != "" {
+			return match[1]
+		}
+	}
+	return p.raw.Task
+}
+
+func taskOf(p *part, opts *Options) string {
+	if task := statedTask(p, opts); task != "" {
+		return task
+	}
+	// A fork that stands alone is named for the history it has, and a subagent for its brief.
+	for _, span := range p.raw.Spans {
+		if span.Prompt != "" && (!span.Replay || p.Parent == "") {
+			return masked(span.Prompt)
+		}
+	}
+	return filepath.ToSlash(trimExtension(p.file.below))
+}
+
+func masked(task string) string { return mask.Text(strings.TrimSpace(task)) }
