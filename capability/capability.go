@@ -16,9 +16,11 @@ package capability
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/repick/repick/internal/glob"
+	"github.com/repick/repick/internal/shell"
 	"github.com/repick/repick/trace"
 )
 
@@ -68,15 +70,34 @@ func (r *Rules) LastTest(attempt trace.Attempt) (resolved, ok bool) {
 			if s.Parent != "" || call.Status == trace.Denied || call.Status == trace.Cancelled {
 				continue
 			}
-			switch r.Classify(call) {
-			case "test":
+			class := r.Classify(call)
+			if class == "test" {
 				resolved, ok = call.Status == trace.OK, call.Status.Counts()
-			case "edit":
+			} else if test, found := r.testInside(call); found {
+				// A failure may be any command's, so only a pass tells.
+				resolved = call.Status == trace.OK && test.Meaning(0, false) == shell.Worked
+				ok = resolved
+			} else if class == "edit" {
 				ok = ok && (!resolved || call.Status == trace.Failed)
 			}
 		}
 	}
 	return resolved && ok, ok
+}
+
+// testInside finds the last test on a line whose pick is something else, as in
+// "go build && go test".
+func (r *Rules) testInside(call trace.Call) (shell.Line, bool) {
+	if !call.Shell {
+		return shell.Line{}, false
+	}
+	for _, head := range slices.Backward(shell.Parse(call.Args).Heads()) {
+		call.Pick, call.Command, call.Args = head.Pick(), head.Command(), head.Command()
+		if r.Classify(call) == "test" {
+			return head, true
+		}
+	}
+	return shell.Line{}, false
 }
 
 func (r *Rules) match(call trace.Call) string {

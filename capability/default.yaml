@@ -6,15 +6,16 @@
 rules:
   # Programs whose arguments decide the class. A picked command ends in " >"
   # when its output goes to a file.
-  - {class: edit, tools: [sed, perl], command_regex: '^(sed|perl)( -\S+)* (-[A-Za-z]*i|--in-place)'}
+  - {class: edit, tools: [sed], command_regex: '^sed( -\S+| s[/|#]\S+)* (-[Enrsuz]*i|--in-place)'}
+  - {class: edit, tools: [perl], command_regex: '^perl( -\S+)* -[0-9alnpw]*i'}
   - {class: edit, tools: [cat, echo, printf], command_regex: ' >$'}
   - {class: search, tools: [git], command_regex: '^git( -C \S+| --\S+)* (grep|ls-files)\b'}
   - class: test
     tools: [make, gmake, just, task, mise, rake, mvn, mvnw, gradle, gradlew, sbt, composer, turbo, nx, xcodebuild, playwright, rails]
-    command_regex: '^\S+( \S+)* (\S*:)?(tests?|check|verify|spec)([:_-]\S*)?( |$)'
+    command_regex: '^(g?make|just|task|mise|rake|mvnw?|gradlew?|sbt|composer|turbo|nx|xcodebuild|playwright|rails)( -C \S+| [^\s&|;-][^\s&|;]*| -[^C\s]\S*)* (\S*:)?(tests?|check|verify|spec)([:_-]\S*)?( |$)'
   - {class: test, tools: [node], command_regex: '^node( -\S+)* --test\b'}
   - {class: test, tools: ['python*'], command_regex: '^python\S*( -\S+)* (\S*/)?(manage\.py test|runtests\.py|run_tests\.py)\b'}
-  - {class: build, tools: [just, task, mise, turbo, nx, vite, next, docker], command_regex: '^\S+( run)? (build|lint|typecheck)\b'}
+  - {class: build, tools: [just, task, mise, turbo, nx, vite, next, docker], command_regex: '^(just|task|mise|turbo|nx|vite|next|docker)( run)? (build|lint|typecheck)\b'}
 
   # Shell programs.
   - class: test
@@ -25,6 +26,7 @@ rules:
     tools: [go build, go vet, go install, go generate, cargo build, cargo check, cargo clippy, dotnet build, swift build, zig build,
       dart analyze, flutter build, mix compile, bazel build, 'npm build*', 'pnpm build*', 'yarn build*', 'bun build*',
       'npm lint*', 'pnpm lint*', 'yarn lint*', 'bun lint*', npm typecheck, pnpm typecheck, yarn typecheck, bun typecheck,
+      npm check-types, pnpm check-types, yarn check-types, bun check-types,
       make, gmake, cmake, ninja, meson, mvn, mvnw, gradle, gradlew, sbt, xcodebuild, gcc, g++, cc, c++, clang, clang++, rustc, javac,
       tsc, webpack, esbuild, golangci-lint, staticcheck, eslint, ruff, mypy, pyright]
   - {class: vcs, tools: [git, gh, glab, hg, svn, jj]}

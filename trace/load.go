@@ -69,6 +69,10 @@ func Walk(ctx context.Context, paths []string, opts *Options) iter.Seq2[*Run, er
 			err = readAll(ctx, sources, &o, func(f *file) bool {
 				run := merge([]*file{f}, seen, &o)
 				run.ID = f.path
+				if err := run.SetOutcomes(&o); err != nil {
+					yield(nil, err)
+					return false
+				}
 				return yield(run, nil)
 			})
 		}

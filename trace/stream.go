@@ -101,6 +101,9 @@ func (s *Stream) session(raw *reader.Session) Session {
 		name = "stdin"
 	}
 	session := Session{ID: sessionID(raw, name), Parent: raw.Parent, Agent: s.d.format.Agent, File: s.d.name}
+	if s.d.format.Strict {
+		session.ID = Signature(masked(raw.Task))
+	}
 	if raw.Subagent && raw.Parent == "" {
 		session.Parent = sessionID(s.d.log.Sessions[0], name)
 	}
@@ -118,6 +121,7 @@ type savedStream struct {
 	Log               *reader.Log
 	Damaged           []Problem
 	Settled, Unproven int
+	Stray             int
 }
 
 // MarshalBinary saves the stream. The result is a cache: it holds the commands
@@ -128,7 +132,7 @@ func (s *Stream) MarshalBinary() ([]byte, error) {
 	}
 	saved := savedStream{
 		Version: streamVersion, Position: s.d.split.Position, Log: &s.d.log,
-		Damaged: s.d.damaged, Settled: s.settled, Unproven: s.d.unproven,
+		Damaged: s.d.damaged, Settled: s.settled, Unproven: s.d.unproven, Stray: s.d.stray,
 	}
 	if s.d.format != nil {
 		state, err := json.Marshal(s.d.decoder)
@@ -158,7 +162,7 @@ func (s *Stream) UnmarshalBinary(data []byte) error {
 		}
 	}
 	d.split.Reset(saved.Position)
-	d.name, d.damaged, d.unproven = d.log.File, saved.Damaged, saved.Unproven
+	d.name, d.damaged, d.unproven, d.stray = d.log.File, saved.Damaged, saved.Unproven, saved.Stray
 	*s = Stream{d: d, settled: saved.Settled}
 	return nil
 }

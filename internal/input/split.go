@@ -120,7 +120,7 @@ func (s *Splitter) decide() Layout {
 			return Documents
 		}
 	}
-	first, _, whole := bytes.Cut(start[:min(len(start), enough)], []byte("\n"))
+	first, rest, whole := bytes.Cut(start[:min(len(start), enough)], []byte("\n"))
 	if !whole {
 		if len(s.held) < enough {
 			return Undecided
@@ -130,6 +130,16 @@ func (s *Splitter) decide() Layout {
 	first = bytes.TrimSpace(first)
 	var b brackets
 	if len(first) > 0 && first[0] == '{' && b.end(first) < 0 && !b.quoted && bytes.ContainsAny(first[len(first)-1:], "{[,") {
+		// After a comma a document goes on with a key. Another object means
+		// that the first line of a JSON Lines file is cut short.
+		if rest = bytes.TrimSpace(rest); first[len(first)-1] != '[' && b.depth == 1 {
+			if len(rest) == 0 && len(s.held) < enough {
+				return Undecided
+			}
+			if bytes.HasPrefix(rest, []byte("{")) {
+				return Lines
+			}
+		}
 		return Documents
 	}
 	return Lines

@@ -34,7 +34,7 @@ var rules = []rule{
 	newRule("://", `://[^\s/:@]*:([^\s/]+)@`),
 	newRule("://", `https?://([\w-]{20,})@`),
 	newRule("hooks.slack.com /webhooks/", `(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`),
-	newRule("authorization cookie", `(?i)\b(?:authorization|cookie)\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token)\s+)?([^\s"'\\]{6,})`),
+	newRule("authorization cookie", `(?i)\b(?:authorization|cookie)\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token)\s+)?([^\s"'\\]{6,}|\*{3})`),
 	newRule("bearer", `(?i)\bbearer\s+([\w.~+/=-]*\d[\w.~+/=-]*|[\w.~+/=-]{16,})`),
 	newRule(nameHints, `(?i)`+name+`\\?["']?\s*=\s*`+value),
 	newRule(nameHints, `(?i)`+name+`\\?["']\s*:\s*`+value),

@@ -45,12 +45,15 @@ func acts(words []string) bool {
 // concealed reports whether a program that does real work could have failed
 // without the exit code showing it, as in "go test | tail" or "make || true".
 func (l Line) concealed() bool {
+	if main := l.steps[l.main]; roleOf(main.words) == worker && (main.piped || main.ignored) {
+		return true
+	}
 	hidden := false
 	for _, s := range l.steps {
 		if s.nested || roleOf(s.words) != worker {
 			continue
 		}
-		// Of a list of workers, the last one speaks for the line.
+		// Of the other workers, the last one speaks for the line.
 		hidden = s.piped || s.ignored
 	}
 	return hidden
@@ -58,6 +61,10 @@ func (l Line) concealed() bool {
 
 // meaningOfOne reads exit code 1, which some programs use for an answer.
 func (l Line) meaningOfOne(quiet bool) Meaning {
+	// In "grep x f && echo found" the code is grep's.
+	for n := len(l.steps) - 1; n > l.main && announces(l.steps[n]) && !l.steps[n-1].ignored; n-- {
+		l.steps = l.steps[:n]
+	}
 	last := l.steps[len(l.steps)-1]
 	role := roleOf(last.words)
 	if role != matcher && role != comparer {
@@ -89,4 +96,9 @@ func (l Line) meaningOfOne(quiet bool) Meaning {
 		return Failed // a search that finds nothing prints nothing, so the cd spoke
 	}
 	return answer
+}
+
+// announces reports whether a step only prints, and so cannot fail.
+func announces(s step) bool {
+	return (s.words[0] == "echo" || s.words[0] == "printf") && !s.writes && !s.filter
 }

@@ -44,6 +44,16 @@ func roleOf(words []string) role {
 	return worker
 }
 
+// prepares reports whether a worker is, as a rule, run for the sake of the
+// next one, as in "gofmt -w . && go test".
+func prepares(words []string) bool {
+	switch pickOf(words) {
+	case "cp", "mv", "ln", "gofmt", "goimports", "gofumpt", "go fmt", "rustfmt", "cargo fmt", "prettier", "black", "isort", "clang-format":
+		return true
+	}
+	return false
+}
+
 func gitRole(args []string) role {
 	if len(args) > 0 {
 		switch args[0] {

@@ -49,7 +49,7 @@ func (s step) rank() int {
 		return 1
 	case role == chatter && !s.writes:
 		return 2
-	case s.nested, role == housekeeping:
+	case s.nested, role == housekeeping, prepares(s.words):
 		return 3
 	}
 	return 4
@@ -75,6 +75,17 @@ func (l Line) Command() string {
 		return strings.Join(s.words, " ") + " >"
 	}
 	return strings.Join(s.words, " ")
+}
+
+// Heads returns the line once for the head of each pipeline, with that as its pick.
+func (l Line) Heads() []Line {
+	var heads []Line
+	for i, s := range l.steps {
+		if !s.filter {
+			heads = append(heads, Line{steps: l.steps, main: i})
+		}
+	}
+	return heads
 }
 
 // Names returns every name by which a policy may mean this line: for the head

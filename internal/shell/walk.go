@@ -79,6 +79,9 @@ func (w *walker) list(stmts []*syntax.Stmt, at place) {
 func (w *walker) stmt(stmt *syntax.Stmt, at place) {
 	at.ignored = at.ignored || stmt.Background || stmt.Negated
 	at.writes = at.writes || slices.ContainsFunc(stmt.Redirs, toFile)
+	for _, redirect := range stmt.Redirs {
+		w.substitutions(redirect, at)
+	}
 	tested := at
 	tested.ignored = true
 	switch cmd := stmt.Cmd.(type) {

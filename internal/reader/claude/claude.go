@@ -76,6 +76,8 @@ type decoder struct {
 	Background map[string]string `json:",omitempty"`
 	// Open maps a session to why it would count as cut off if the file ended here.
 	Open map[int]string `json:",omitempty"`
+	// Early holds the latest results that have no call yet.
+	Early []early `json:",omitempty"`
 
 	command   *prompt // a slash command, which is a prompt only if the model answers it
 	responses map[int]response
@@ -163,7 +165,7 @@ func (d *decoder) issue(r record, block jsonx.Value) {
 	if r.uuid != "" {
 		call.Key = reader.KeyOf(r.uuid, call.ID, call.Tool, call.Args)
 	}
-	if r.log.Issue(r.session, call) && !d.Stream {
+	if r.log.Issue(r.session, call) && !d.settleEarly(r, call) && !d.Stream {
 		d.Open[r.session.Index] = "ends in the middle of a call"
 	}
 }

@@ -10,17 +10,18 @@ import (
 // settle reads a tool_result block.
 func (d *decoder) settle(r record, block jsonx.Value) {
 	id := block.Get("tool_use_id").Str()
-	call := r.log.Waiting(id)
-	if call == nil {
-		return
-	}
-	if !d.Stream {
-		delete(d.Open, r.session.Index)
-	}
 	content := block.Get("content")
 	detail := r.Get("toolUseResult")
 	if d.Stream {
 		detail = r.Get("tool_use_result")
+	}
+	call := r.log.Waiting(id)
+	if call == nil {
+		d.keepEarly(r, block, detail)
+		return
+	}
+	if !d.Stream {
+		delete(d.Open, r.session.Index)
 	}
 	var result reader.Result
 	if block.Get("is_error").True() {

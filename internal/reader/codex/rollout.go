@@ -41,9 +41,9 @@ type rollout struct {
 	Scripts []*script `json:",omitempty"`
 	// Late maps a call that has its output to the result that stands unless an
 	// event brings a better one.
-	Late map[string]reader.Result `json:",omitempty"`
+	Late  map[string]reader.Result `json:",omitempty"`
+	Meter meter
 
-	meter    meter
 	embedded jsonx.Parser
 	// events says that prompts come as events, which leave injected text out.
 	events bool
@@ -121,11 +121,15 @@ func (d *rollout) item(r record) {
 	case "web_search_call":
 		query := r.Get("action").First("query", "url").Head(reader.MaxArgs)
 		call := reader.Call{ID: r.Get("id").Str(), Tool: "web_search", Args: query, Time: r.time}
-		call.Key = d.Fork.key(r, call.ID, query, r.Get("action").JSON(reader.MaxArgs), d.meter.mark())
+		call.Key = d.Fork.key(r, call.ID, query, r.Get("action").JSON(reader.MaxArgs), d.Meter.mark())
 		r.log.Record(r.session, call, reader.Result{Status: statusOf(r.Get("status"))})
 	case "message":
 		if r.Get("role").Is("assistant") {
 			r.log.Tick(r.session, r.time)
+			// A copy that a stop hook takes ends here, before the turn's closing event.
+			if r.Get("phase").Is("final_answer") {
+				r.session.CutOff = ""
+			}
 		} else if r.Get("role").Is("user") && !d.events {
 			if text := r.Get("content").Text(reader.MaxText); !injected(text) {
 				d.latest = d.prompt(r, text)
@@ -192,7 +196,7 @@ func (d *rollout) prompt(r record, text string) string {
 	if r.session.CutOff == "interrupted" {
 		r.session.CutOff = ""
 	}
-	r.log.Prompt(r.session, text, d.Fork.key(r, "prompt", text, d.meter.mark(), d.Fork.count()), r.time)
+	r.log.Prompt(r.session, text, d.Fork.key(r, "prompt", text, d.Meter.mark(), d.Fork.count()), r.time)
 	return text
 }
 

@@ -11,28 +11,31 @@ import (
 // total, newer versions report every response in two ways, and the total may
 // start again within a file.
 type meter struct {
-	total, last reader.Tokens
-	hasTotal    bool
-	kind        string // of the last report, until its twin has come
+	// Total is saved with a stream, because it tells calls without ids apart.
+	Total reader.Tokens
+
+	last     reader.Tokens
+	hasTotal bool
+	kind     string // of the last report, until its twin has come
 }
 
 // mark tells one point of a thread's history from another.
-func (m *meter) mark() string { return fmt.Sprint(m.total.Input, m.total.CacheRead, m.total.Output) }
+func (m *meter) mark() string { return fmt.Sprint(m.Total.Input, m.Total.CacheRead, m.Total.Output) }
 
 func (d *rollout) use(r record, kind string, usage, running jsonx.Value) {
-	m := &d.meter
+	m := &d.Meter
 	last, total := tokensOf(usage), tokensOf(running)
 	hasTotal := running.IsObject()
 	if !usage.IsObject() {
 		if !hasTotal {
 			return
 		}
-		last = since(m.total, total)
+		last = since(m.Total, total)
 	}
-	repeat := hasTotal && total == m.total
+	repeat := hasTotal && total == m.Total
 	twin := m.kind != "" && m.kind != kind && last == m.last && (!hasTotal || !m.hasTotal)
 	if hasTotal {
-		m.total = total
+		m.Total = total
 	}
 	if repeat || twin {
 		m.kind = ""
