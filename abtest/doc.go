@@ -1,0 +1,8 @@
+// Package abtest compares two runs task by task, and says how sure the result is.
+//
+// Call [Compare]. The same runs always give the same [Report], in whatever
+// order their attempts come, and swapping the runs mirrors it.
+//
+// The unit is the task: repeated attempts are averaged first. A report carries
+// its caveats in [Report.Warnings], and what is not known is nil.
+package abtest

@@ -1,0 +1,84 @@
+package abtest
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/repick/repick/capability"
+	"github.com/repick/repick/trace"
+)
+
+// A Metric is something measured for each task.
+type Metric string
+
+// The metrics. More is better for Outcome and Score, and less for the rest.
+const (
+	Outcome      Metric = "outcome"
+	Score        Metric = "score"
+	Seconds      Metric = "seconds"
+	ToolSeconds  Metric = "tool_seconds" // spent in calls, a subagent's own calls standing for it
+	Tokens       Metric = "tokens"       // every kind, cache and subagents included
+	OutputTokens Metric = "output_tokens"
+	Cost         Metric = "cost"
+	Calls        Metric = "calls"
+	Failures     Metric = "failures"
+)
+
+// result is the score where there is one, and otherwise the outcome.
+const result Metric = "result"
+
+// measure returns what is known of an attempt.
+func measure(a *trace.Attempt, rules *capability.Rules) map[Metric]float64 {
+	m := map[Metric]float64{}
+	set := func(metric Metric, value *float64) {
+		if value != nil && *value >= 0 && !math.IsInf(*value, 0) {
+			m[metric] = *value
+		}
+	}
+	count := func(metric Metric, value *int64) {
+		if value != nil {
+			set(metric, new(float64(*value)))
+		}
+	}
+	var resolved *float64
+	if a.Outcome.Resolved != nil {
+		if resolved = new(0.0); *a.Outcome.Resolved {
+			*resolved = 1
+		}
+	}
+	set(Outcome, resolved)
+	set(Score, a.Outcome.Score)
+	set(result, cmp.Or(a.Outcome.Score, resolved))
+	set(Seconds, a.Totals.Seconds)
+	set(Cost, a.Totals.Cost)
+	count(Tokens, a.Totals.Tokens)
+	count(OutputTokens, a.Totals.Output)
+	if len(a.Sessions) == 0 {
+		return m
+	}
+	var calls, judged, failures, timed, timeable, seconds float64
+	for call := range a.Calls() {
+		calls++
+		if call.Status.Counts() {
+			judged++
+		}
+		if call.Status == trace.Failed {
+			failures++
+		}
+		if call.Decision != nil || !ran(call) || rules.Bookkeeping(call) || rules.Classify(call) == "agent" {
+			continue
+		}
+		if timeable++; call.Seconds != nil {
+			timed, seconds = timed+1, seconds+*call.Seconds
+		}
+	}
+	m[Calls] = calls
+	if judged > 0 {
+		m[Failures] = failures
+	}
+	// A call without a result has no time. Where most have none, the format has none.
+	if timed > timeable/2 {
+		m[ToolSeconds] = seconds
+	}
+	return m
+}

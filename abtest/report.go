@@ -1,0 +1,112 @@
+package abtest
+
+// A Side is one of the two runs.
+type Side string
+
+// The sides.
+const (
+	Baseline  Side = "baseline"
+	Candidate Side = "candidate"
+)
+
+func (s Side) other() Side {
+	if s == Baseline {
+		return Candidate
+	}
+	return Baseline
+}
+
+// A Report is the comparison of two runs. Differences are the candidate's
+// value minus the baseline's.
+type Report struct {
+	BaselineRun  string `json:"baseline_run"`
+	CandidateRun string `json:"candidate_run"`
+	// Pairs counts the tasks that both runs have. Only these get a verdict.
+	Pairs     int       `json:"pairs"`
+	Unmatched Unmatched `json:"unmatched"`
+	// Tools has a row for each tool that was a task's first pick, in each run.
+	Tools []ToolRow `json:"tools"`
+	// Blamed lists the tools that lost decisively, worst first.
+	Blamed   []Blame   `json:"blamed"`
+	PerTask  []TaskRow `json:"per_task"`
+	Warnings []Warning `json:"warnings"`
+}
+
+// Unmatched lists the signatures of the tasks that only one run has.
+type Unmatched struct {
+	Baseline  []string `json:"baseline"`
+	Candidate []string `json:"candidate"`
+}
+
+// A TaskVerdict says which side did better at a task.
+type TaskVerdict string
+
+// The side that resolved a task, or scored higher, wins it. If they are level
+// the faster wins, and a gap within 5% of the larger time is a tie.
+const (
+	CandidateWins TaskVerdict = "candidate-wins"
+	BaselineWins  TaskVerdict = "baseline-wins"
+	Tie           TaskVerdict = "tie"
+	Inconclusive  TaskVerdict = "inconclusive" // neither resolved it, or something is unknown
+)
+
+// A TaskRow is one paired task.
+type TaskRow struct {
+	Task          string   `json:"task_sig"`
+	BaselineTool  string   `json:"baseline_tool,omitempty"`
+	CandidateTool string   `json:"candidate_tool,omitempty"`
+	DeltaSeconds  *float64 `json:"delta_secs,omitempty"`
+	// DeltaResolved is the difference in outcome, score or share of attempts.
+	DeltaResolved *float64    `json:"delta_resolved,omitempty"`
+	Verdict       TaskVerdict `json:"verdict"`
+	Hint          string      `json:"retune_hint,omitempty"`
+	// Baseline and Candidate are each side's means over its attempts.
+	Baseline  map[Metric]float64 `json:"baseline"`
+	Candidate map[Metric]float64 `json:"candidate"`
+	// Notes say where the task was retried or fell back to another tool.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// A ToolRow sums up the tasks in which one run picked one tool first.
+type ToolRow struct {
+	Tool  string `json:"tool"`
+	Run   string `json:"run"`
+	Side  Side   `json:"side"`
+	Picks int    `json:"picks"`
+	// Resolved sums the tasks' known outcomes, and AvgSeconds is the mean of
+	// their known times. Tokens is nil unless every task has a count.
+	Resolved   *float64 `json:"resolved,omitempty"`
+	AvgSeconds *float64 `json:"avg_secs,omitempty"`
+	Tokens     *float64 `json:"tokens,omitempty"`
+	Wins       int      `json:"wins"`
+	Losses     int      `json:"losses"`
+	// Verdict is "winner", "loser" or "tie" by the count, or "—" with neither.
+	// It is no test: see [Report.Blamed].
+	Verdict string `json:"verdict"`
+	Hint    string `json:"retune_hint,omitempty"`
+}
+
+// A Blame is the evidence against a tool. A task counts against it if the side
+// that picked it lost and the other side never used it there; the mirror case
+// counts for it.
+type Blame struct {
+	Tool string `json:"tool"`
+	// Run is where it lost most.
+	Run string `json:"run"`
+	// Strength is "strong" if a Holm-corrected sign test says so, and "weak" if
+	// the net losses are only a third of the paired tasks or more.
+	Strength string  `json:"strength"`
+	Losses   int     `json:"losses"`
+	Wins     int     `json:"wins"`
+	P        float64 `json:"p"` // uncorrected
+	// Tasks are those that it lost, and Instead is the pick that beat it most.
+	Tasks   []string `json:"tasks"`
+	Instead string   `json:"instead,omitempty"`
+}
+
+// A Warning says that the experiment may not be what it seems. The codes are
+// stable, and listed in docs/commands.md.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}

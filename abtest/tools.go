@@ -1,0 +1,71 @@
+package abtest
+
+import (
+	"maps"
+	"slices"
+)
+
+// winner returns the side that won the pair, or "".
+func (p pair) winner() Side {
+	return map[TaskVerdict]Side{BaselineWins: Baseline, CandidateWins: Candidate}[p.verdict]
+}
+
+func (c *comparison) listTools() {
+	winners := map[*task]Side{}
+	for _, p := range c.pairs {
+		winners[p.baseline], winners[p.candidate] = p.winner(), p.winner()
+	}
+	c.Tools = []ToolRow{}
+	for _, a := range c.arms() {
+		byPick := map[string][]*task{}
+		for _, t := range a.tasks {
+			if t.pick != "" {
+				byPick[t.pick] = append(byPick[t.pick], t)
+			}
+		}
+		for _, pick := range slices.Sorted(maps.Keys(byPick)) {
+			c.Tools = append(c.Tools, toolRow(pick, a, byPick[pick], winners))
+		}
+	}
+}
+
+func toolRow(pick string, a *arm, tasks []*task, winners map[*task]Side) ToolRow {
+	row := ToolRow{Tool: pick, Run: a.id, Side: a.side, Picks: len(tasks)}
+	known := func(metric Metric) []float64 {
+		var means []float64
+		for _, t := range tasks {
+			if mean := t.mean(metric); mean != nil {
+				means = append(means, *mean)
+			}
+		}
+		return means
+	}
+	if results := known(result); len(results) > 0 {
+		row.Resolved = new(sum(results))
+	}
+	if seconds := known(Seconds); len(seconds) > 0 {
+		row.AvgSeconds = new(sum(seconds) / float64(len(seconds)))
+	}
+	if tokens := known(Tokens); len(tokens) == len(tasks) {
+		row.Tokens = new(sum(tokens))
+	}
+	for _, t := range tasks {
+		switch winners[t] {
+		case a.side:
+			row.Wins++
+		case a.side.other():
+			row.Losses++
+		}
+	}
+	switch {
+	case row.Wins > row.Losses:
+		row.Verdict = "winner"
+	case row.Wins < row.Losses:
+		row.Verdict = "loser"
+	case row.Wins > 0:
+		row.Verdict = "tie"
+	default:
+		row.Verdict = "—"
+	}
+	return row
+}

@@ -1,0 +1,105 @@
+package abtest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+// fewest is the fewest pairs with which a paired test can be significant.
+const fewest = 6
+
+func (c *comparison) warnf(code, format string, args ...any) {
+	c.Warnings = append(c.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// warn adds the warnings about the design of the experiment.
+func (c *comparison) warn() {
+	if a, b := len(c.Unmatched.Baseline), len(c.Unmatched.Candidate); a+b > 0 {
+		c.warnf("unmatched-tasks", "Tasks in only one run get no verdict: %d in %s, %d in %s.", a, c.baseline.id, b, c.candidate.id)
+	}
+	if n := c.countPairs(func(p pair) bool { return p.delta(result) == nil }); n > 0 {
+		c.warnf("unknown-outcomes", "The outcome of %d of %s is unknown on one side or both. Give outcomes with --outcome-from, "+
+			"--baseline-outcomes and --candidate-outcomes, or --assume.", n, words.Count(c.Pairs, "paired task"))
+	}
+	if a, b := c.countAttempts(assumed); a+b > 0 {
+		c.warnf("assumed-outcomes", "Outcomes are assumed, not recorded, for %s in %s and %d in %s.",
+			words.Count(a, "attempt"), c.baseline.id, b, c.candidate.id)
+	}
+	if a, b := c.countAttempts(func(a *trace.Attempt) bool { return a.Outcome.CutOff != "" }); a+b > 0 {
+		c.warnf("cut-off", "%s in %s and %d in %s stopped early (%s), so their time and cost are too low.",
+			words.Count(a, "attempt"), c.baseline.id, b, c.candidate.id, words.List(c.cutOffReasons(), 3))
+	}
+	if c.differentAgents() {
+		c.warnf("different-agents", "The runs are by different agents (%s against %s), so a difference need not come from the tools.",
+			words.List(c.baseline.agents, 3), words.List(c.candidate.agents, 3))
+	} else if n, example := c.differing(versionOf); n > 0 {
+		c.warnf("different-versions", "%d of %s ran on different versions of the agent, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
+	}
+	if n, example := c.differing(modelOf); n > 0 {
+		c.warnf("different-models", "%d of %s ran on different models, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
+	}
+}
+
+func assumed(a *trace.Attempt) bool { return a.Outcome.Assumed }
+
+func modelOf(s trace.Session) string { return s.Model }
+
+func versionOf(s trace.Session) string { return s.Version }
+
+func (c *comparison) countPairs(holds func(pair) bool) int {
+	n := 0
+	for _, p := range c.pairs {
+		if holds(p) {
+			n++
+		}
+	}
+	return n
+}
+
+// countAttempts counts among the attempts at paired tasks.
+func (c *comparison) countAttempts(holds func(*trace.Attempt) bool) (baseline, candidate int) {
+	count := func(t *task) int {
+		return len(t.attempts) - len(slices.DeleteFunc(slices.Clone(t.attempts), holds))
+	}
+	for _, p := range c.pairs {
+		baseline, candidate = baseline+count(p.baseline), candidate+count(p.candidate)
+	}
+	return baseline, candidate
+}
+
+func (c *comparison) cutOffReasons() []string {
+	reasons := map[string]bool{}
+	for _, p := range c.pairs {
+		for _, a := range slices.Concat(p.baseline.attempts, p.candidate.attempts) {
+			reasons[a.Outcome.CutOff] = true
+		}
+	}
+	delete(reasons, "")
+	return slices.Sorted(maps.Keys(reasons))
+}
+
+// differing counts the pairs whose main sessions are known to differ in a property.
+func (c *comparison) differing(property func(trace.Session) string) (n int, example string) {
+	values := func(t *task) []string {
+		found := map[string]bool{}
+		for _, a := range t.attempts {
+			if len(a.Sessions) > 0 {
+				found[property(a.Sessions[0])] = true
+			}
+		}
+		delete(found, "")
+		return slices.Sorted(maps.Keys(found))
+	}
+	for _, p := range c.pairs {
+		if a, b := values(p.baseline), values(p.candidate); len(a) > 0 && len(b) > 0 && !slices.Equal(a, b) {
+			if n++; n == 1 {
+				example = words.List(a, 2) + " against " + words.List(b, 2)
+			}
+		}
+	}
+	return n, example
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/trace"
+)
+
+func callsCommand() *cli.Command {
+	return &cli.Command{
+		Name: "calls", Usage: "list the tool calls in transcripts", UsageText: "repick calls PATH... [FLAG...]",
+		Description: "Shows what repick reads: each call's pick, class and status.\n\n" +
+			"Example:\n   repick calls examples/decayed.jsonl --json",
+		Flags:  append(inputFlags(), jsonFlag()),
+		Action: calls,
+	}
+}
+
+func calls(c *cli.Context) error {
+	opts, rules, err := readOptions(c)
+	if err != nil {
+		return err
+	}
+	if c.NArg() == 0 {
+		return needs(c, "a file, a folder or -")
+	}
+	out := bufio.NewWriter(c.App.Writer)
+	var skipped []trace.Problem
+	read, gap := false, ""
+	for run, err := range trace.Walk(c.Context, c.Args().Slice(), opts) {
+		if err != nil {
+			return errors.Join(out.Flush(), err)
+		}
+		skipped = append(skipped, run.Skipped...)
+		read = read || len(run.Attempts) > 0 || run.Skipped[0].Kind == trace.NoActivity
+		if !c.Bool("json") {
+			page := render.NewPage(c.App.Writer)
+			if page.Calls(run, rules); page.String() != "" {
+				fmt.Fprint(out, gap, page)
+				gap = "\n"
+			}
+			continue
+		}
+		for _, attempt := range run.Attempts {
+			for call := range attempt.Calls() {
+				if err := render.CallJSON(out, call, rules); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	if render.Skipped(c.App.ErrWriter, skipped); !read {
+		return fmt.Errorf("found no transcript in %s", strings.Join(c.Args().Slice(), ", "))
+	}
+	return unread(skipped)
+}

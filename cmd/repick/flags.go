@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/repick/repick/capability"
+	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/trace"
+)
+
+func jsonFlag() cli.Flag { return switchFlag("json", "print only JSON") }
+
+func switchFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
+}
+
+func inputFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "agent", Aliases: []string{"a"}, Usage: "read only the files of agent `NAME`"},
+		&cli.StringFlag{Name: "config", Usage: "take class rules from YAML `FILE`"},
+	}
+}
+
+func taskFlags() []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "task-from", Usage: "name tasks by the first group of `REGEX` on each file's path"},
+		&cli.StringFlag{Name: "assume", Usage: "guess unknown outcomes by `RULE`: resolved or last-test"},
+	}, inputFlags())
+}
+
+// readOptions turns the flags about input into options.
+func readOptions(c *cli.Context) (opts *trace.Options, rules *capability.Rules, err error) {
+	opts = &trace.Options{Agent: c.String("agent")}
+	if c.IsSet("config") {
+		if rules, err = capability.Load(c.String("config")); err != nil {
+			return nil, nil, err
+		}
+	}
+	if c.IsSet("task-from") {
+		if opts.TaskFrom, err = regexp.Compile(c.String("task-from")); err != nil {
+			return nil, nil, fmt.Errorf("--task-from: %w", err)
+		}
+	}
+	switch rule := c.String("assume"); rule {
+	case "":
+	case "resolved":
+		opts.Assume = trace.AssumeResolved
+	case "last-test":
+		opts.Assume = rules.LastTest
+	default:
+		return nil, nil, fmt.Errorf("--assume is %q; it must be resolved or last-test", rule)
+	}
+	return opts, rules, nil
+}
+
+func needs(c *cli.Context, what string) error {
+	return fmt.Errorf("%s needs %s (see %s --help)", c.Command.Name, what, c.Command.HelpName)
+}
+
+// show prints the page that fill makes.
+func show(c *cli.Context, fill func(*render.Page)) error {
+	page := render.NewPage(c.App.Writer)
+	fill(page)
+	_, err := io.WriteString(c.App.Writer, page.String())
+	return err
+}
+
+// unread returns cannotTell if part of the input could not be read, since the
+// result is then not known to be fine.
+func unread(problems []trace.Problem) error {
+	if slices.ContainsFunc(problems, func(p trace.Problem) bool { return p.Kind == trace.Unreadable }) {
+		return cannotTell
+	}
+	return nil
+}
+
+// refuseToOverwrite keeps an output file from replacing one of the inputs.
+func refuseToOverwrite(c *cli.Context, output string) error {
+	out, err := os.Stat(output)
+	for _, path := range c.Args().Slice() {
+		if in, missing := os.Stat(path); err == nil && missing == nil && os.SameFile(in, out) {
+			return fmt.Errorf("%s is an input; write to another file", output)
+		}
+	}
+	return nil
+}

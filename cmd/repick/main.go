@@ -1,0 +1,98 @@
+// Repick compares runs of coding agents, spots sessions that go bad, and turns
+// the verdict into a tool policy. Run "repick --help" for its commands.
+//
+// It exits 0 when all is fine, 1 on a bad verdict, and 2 when it cannot tell
+// or on any error.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+
+	args "github.com/repick/repick/internal/cli"
+	"github.com/repick/repick/internal/render"
+)
+
+// An exitCode ends the command without a message.
+type exitCode int
+
+const (
+	badVerdict exitCode = 1
+	cannotTell exitCode = 2
+)
+
+func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
+
+func main() {
+	var code exitCode
+	switch err := run(context.Background(), os.Args); {
+	case err == nil:
+	case errors.As(err, &code):
+	case errors.Is(err, context.Canceled):
+		render.Warn(os.Stderr, "interrupted")
+		code = cannotTell
+	default:
+		render.Warn(os.Stderr, err.Error())
+		code = cannotTell
+	}
+	os.Exit(int(code))
+}
+
+func run(ctx context.Context, line []string) error {
+	app := newApp()
+	line, err := args.Normalise(app, line)
+	if err != nil {
+		return err
+	}
+	return app.RunContext(ctx, line)
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:      "repick",
+		HelpName:  "repick",
+		Usage:     "which tools work better, and is this session going bad?",
+		UsageText: "repick COMMAND [ARGUMENT...] [FLAG...]",
+		Description: "Reads the transcripts that coding agents write. A PATH is a file, a folder or -.\n" +
+			"Exits 0 when all is fine, 1 on a bad verdict, and 2 when it cannot tell or on an error.",
+		Version: version(),
+		Commands: []*cli.Command{
+			abCommand(), watchCommand(), guardCommand(), baselineCommand(), callsCommand(),
+		},
+		Action: func(c *cli.Context) error {
+			c.App.Writer = c.App.ErrWriter
+			return errors.Join(cli.ShowAppHelp(c), cannotTell)
+		},
+		HideHelpCommand:           true,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              usageError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+	prepare(app.Commands)
+	return app
+}
+
+// prepare gives every command what all of them share.
+func prepare(commands []*cli.Command) {
+	for _, c := range commands {
+		c.HideHelpCommand, c.OnUsageError = true, usageError
+		c.Flags = append(c.Flags, &cli.StringFlag{Name: "dir", Value: ".repick", EnvVars: []string{"REPICK_DIR"}, Usage: "keep state in `DIR`"})
+		prepare(c.Subcommands)
+	}
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fmt.Errorf("%w (see %s --help)", err, c.Command.HelpName)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,76 @@
+package decay
+
+// The evidence is a Shiryaev-Roberts statistic: the likelihood ratio of "the
+// failure rate jumped at some point" against "nothing changed", averaged over
+// the point and over a few rates after it. Under "nothing changed" it is close
+// to a martingale that starts at 1, so the chance that it ever reaches 1/alpha
+// is about alpha. docs/methods.md has the simulations that fix the constants.
+
+// afterChange are the failure rates that a decayed class may have.
+var afterChange = [...]float64{0.3, 0.5, 0.7, 0.95}
+
+const (
+	// warmUp is the most results that only teach the healthy rates.
+	warmUp = 10
+	// horizon is the median of the prior on the point of change, in results.
+	horizon = 80
+	// The healthy failure rate after a success starts from this rate and weight.
+	calmRate, calmWeight = 0.1, 5
+	// Failures cluster, so the rate after a failure is learnt apart. Above its
+	// cap a run of failures would explain itself.
+	burstRate, burstWeight, burstCap = 0.3, 4, 0.5
+	// savedWeight is the most results that a saved baseline counts for, because
+	// sessions differ from one another however many were pooled.
+	savedWeight = 30
+)
+
+func threshold(alpha float64) float64 { return 1 / alpha }
+
+// prior is the chance that the change comes with the session's uth result.
+// The classes of a session share it, or each would add its own false alerts.
+func prior(u int) float64 { return horizon / (float64(u+horizon) * float64(u+horizon+1)) }
+
+type evidence struct {
+	Ratios [len(afterChange)]float64
+	// Seen and Failed count results by whether the one before failed.
+	Seen, Failed [2]float64
+	Previous     int
+}
+
+// learn starts the healthy rate from a saved baseline.
+func (e *evidence) learn(baseline Sample) {
+	e.Seen[0] = min(float64(baseline.N), savedWeight)
+	e.Failed[0] = e.Seen[0] * (1 - baseline.Rate)
+}
+
+// add takes a result, and the prior chance that the change starts with it.
+func (e *evidence) add(failed bool, start float64) {
+	healthy := (e.Failed[0] + calmRate*calmWeight) / (e.Seen[0] + calmWeight)
+	if e.Previous == 1 {
+		healthy = max(healthy, min((e.Failed[1]+burstRate*burstWeight)/(e.Seen[1]+burstWeight), burstCap))
+	}
+	for i, rate := range afterChange {
+		// A change for the better is no decay.
+		rate = max(rate, healthy)
+		ratio := (1 - rate) / (1 - healthy)
+		if failed {
+			ratio = rate / healthy
+		}
+		e.Ratios[i] = min((e.Ratios[i]+start/float64(len(afterChange)))*ratio, 1e30)
+	}
+	e.Seen[e.Previous]++
+	if failed {
+		e.Failed[e.Previous]++
+		e.Previous = 1
+	} else {
+		e.Previous = 0
+	}
+}
+
+func (e *evidence) total() float64 {
+	sum := 0.0
+	for _, ratio := range e.Ratios {
+		sum += ratio
+	}
+	return sum
+}

@@ -1,0 +1,156 @@
+package decay
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+// A Monitor judges one session or one subagent, at a constant cost for each
+// call. It is not safe for concurrent use.
+type Monitor struct {
+	cfg   settings
+	state monitorState
+}
+
+type monitorState struct {
+	Session, File string
+	Calls         int
+	// Tested counts the results, of all classes, that could have been an onset.
+	Tested  int
+	Classes map[string]*series
+}
+
+// NewMonitor returns a monitor that has seen no calls.
+func NewMonitor(opts *Options) (*Monitor, error) {
+	cfg, err := opts.settings()
+	if err != nil {
+		return nil, err
+	}
+	return newMonitor(cfg), nil
+}
+
+func newMonitor(cfg settings) *Monitor {
+	return &Monitor{cfg: cfg, state: monitorState{Classes: map[string]*series{}}}
+}
+
+// Observe takes the next call to have ended, and returns an alert if the call
+// raises its class's first. A copy adds to the baseline and raises nothing.
+func (m *Monitor) Observe(call trace.Call) *Alert {
+	m.state.Session, m.state.File = call.Session, call.File
+	m.state.Calls++
+	if !call.Status.Counts() {
+		return nil
+	}
+	class := m.cfg.rules.Classify(call)
+	if class == "" {
+		return nil
+	}
+	s := m.state.Classes[class]
+	if s == nil {
+		s = &series{class: class}
+		m.state.Classes[class] = s
+	}
+	failed, start := call.Status == trace.Failed, 0.0
+	baseline, saved := s.baseline(&m.cfg)
+	if saved && s.N == 0 {
+		s.Evidence.learn(baseline)
+	}
+	if !call.Copy && (saved || s.N >= min(m.cfg.K, warmUp)) {
+		start = prior(m.state.Tested)
+		m.state.Tested++
+	}
+	s.Evidence.add(failed, start)
+	point := s.add(result{Turn: call.Turn, Line: call.Line, Pick: cmp.Or(call.Pick, call.Tool), Failed: failed}, &m.cfg)
+	if call.Copy {
+		return nil
+	}
+	s.Own, s.OwnFailed, s.curve = s.Own+1, s.OwnFailed || failed, append(s.curve, point)
+	if alert := s.judge(point, call.File, &m.cfg); alert != nil {
+		return new(*alert)
+	}
+	return nil
+}
+
+// Session returns the judgement so far.
+func (m *Monitor) Session() Session {
+	out := Session{ID: m.state.Session, File: m.state.File, Verdict: Undecided, Classes: []Class{}, Warnings: []Warning{}, Alerts: []Alert{}}
+	var thin []string
+	for _, name := range slices.Sorted(maps.Keys(m.state.Classes)) {
+		s := m.state.Classes[name]
+		if s.Own == 0 {
+			continue
+		}
+		class := Class{Name: name, Results: s.Own, Curve: append([]Point{}, s.curve...)}
+		var saved bool
+		if class.Baseline, saved = s.baseline(&m.cfg); saved {
+			class.Own = new(s.First)
+		}
+		out.Classes = append(out.Classes, class)
+		if s.N >= m.cfg.MinSample {
+			out.Verdict = Healthy
+		}
+		warning, alert := s.findings(m.state.File, &m.cfg)
+		if warning != nil {
+			out.Warnings = append(out.Warnings, *warning)
+		}
+		if alert != nil {
+			out.Alerts = append(out.Alerts, *alert)
+		} else if s.N < m.cfg.MinSample || !saved && (s.N <= m.cfg.K || s.N < m.cfg.Window) {
+			thin = append(thin, fmt.Sprintf("%s (%d)", name, s.N))
+		}
+	}
+	slices.SortStableFunc(out.Alerts, func(a, b Alert) int { return cmp.Compare(a.Turn, b.Turn) })
+	if len(out.Alerts) > 0 {
+		out.Verdict = Decayed
+	}
+	switch {
+	case len(thin) > 0:
+		out.Notes = []string{"too few results to show decay in " + words.List(thin, len(thin))}
+	case len(out.Classes) == 0 && m.state.Calls > 0:
+		out.Notes = []string{fmt.Sprintf("cannot tell: of %s, none is in a class and has a recorded result", words.Count(m.state.Calls, "call"))}
+	}
+	return out
+}
+
+// monitorVersion changes with the saved form of a monitor, or with its meaning.
+const monitorVersion = 1
+
+type savedMonitor struct {
+	Version  int
+	Settings settings
+	State    monitorState
+}
+
+// MarshalBinary saves the monitor without its curves. The result is a cache,
+// which another version of this package may refuse.
+func (m *Monitor) MarshalBinary() ([]byte, error) {
+	return json.Marshal(savedMonitor{monitorVersion, m.cfg, m.state})
+}
+
+// UnmarshalBinary restores a monitor that was saved with the same options as m has.
+func (m *Monitor) UnmarshalBinary(data []byte) error {
+	var saved savedMonitor
+	if err := json.Unmarshal(data, &saved); err != nil {
+		return fmt.Errorf("saved monitor: %w", err)
+	}
+	saved.Settings.rules = m.cfg.rules
+	if saved.Version != monitorVersion || !reflect.DeepEqual(saved.Settings, m.cfg) || saved.State.Classes == nil {
+		return errors.New("saved monitor: from another version, or made with other options")
+	}
+	for name, s := range saved.State.Classes {
+		if s == nil || len(s.Recent) == 0 || s.Evidence.Previous&^1 != 0 {
+			return errors.New("saved monitor: damaged")
+		}
+		s.class = name
+	}
+	m.state = saved.State
+	return nil
+}

@@ -1,0 +1,64 @@
+package decay
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/repick/repick/capability"
+)
+
+// Options set the rules. nil, and each zero or nil field, means the default.
+type Options struct {
+	// K is how many of a class's first results are its baseline (20).
+	K int
+	// Window is how many of the latest results the curve covers (20).
+	Window int
+	// MinSample is how many results a class needs to be judged at all (5).
+	MinSample int
+	// Margin is how far the curve's lower bound may fall below the baseline's (0.05).
+	Margin *float64
+	// Alpha is the chance of a false alert in a healthy session (0.05). At 1,
+	// every warning is an alert.
+	Alpha float64
+	// MinRate is the success rate under which a full window is an alert,
+	// whatever the baseline (0.2).
+	MinRate *float64
+	// Rules sort calls into classes (the built-in ones).
+	Rules *capability.Rules
+	// Baseline stands in for the first results of the classes that it has.
+	Baseline *Baseline
+}
+
+// settings are options with the defaults filled in.
+type settings struct {
+	K, Window, MinSample   int
+	Margin, Alpha, MinRate float64
+	Baseline               map[string]Sample
+	rules                  *capability.Rules
+}
+
+func (o *Options) settings() (settings, error) {
+	o = cmp.Or(o, &Options{})
+	s := settings{
+		K: cmp.Or(o.K, 20), Window: cmp.Or(o.Window, 20), MinSample: cmp.Or(o.MinSample, 5),
+		Margin: *cmp.Or(o.Margin, new(0.05)), Alpha: cmp.Or(o.Alpha, 0.05), MinRate: *cmp.Or(o.MinRate, new(0.2)),
+		rules: o.Rules,
+	}
+	if o.Baseline != nil {
+		s.Baseline = o.Baseline.classes
+	}
+	share := func(x float64) bool { return x >= 0 && x <= 1 }
+	switch {
+	case min(s.K, s.Window, s.MinSample) < 1:
+		return s, fmt.Errorf("k, window and min-sample are %d, %d and %d; each must be 1 or more", s.K, s.Window, s.MinSample)
+	case s.MinSample > s.K:
+		return s, fmt.Errorf("min-sample is %d and k is %d, so no baseline could be large enough; lower min-sample or raise k", s.MinSample, s.K)
+	case !share(s.Margin):
+		return s, fmt.Errorf("margin is %v; it must be from 0 to 1", s.Margin)
+	case !share(s.Alpha):
+		return s, fmt.Errorf("alpha is %v; it must be above 0 and at most 1", s.Alpha)
+	case !share(s.MinRate):
+		return s, fmt.Errorf("min-rate is %v; it must be from 0 to 1", s.MinRate)
+	}
+	return s, nil
+}

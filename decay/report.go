@@ -1,0 +1,168 @@
+package decay
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/repick/repick/internal/stats"
+	"github.com/repick/repick/internal/words"
+)
+
+// A Verdict is the judgement of one session or of many.
+type Verdict string
+
+// The verdicts.
+const (
+	Healthy   Verdict = "healthy"   // no class has an alert
+	Decayed   Verdict = "decayed"   // at least one has
+	Undecided Verdict = "undecided" // no class has enough results
+)
+
+// A Report judges any number of sessions.
+type Report struct {
+	// Verdict is Decayed if any session is, else Healthy if any is.
+	Verdict  Verdict
+	Sessions []Session
+}
+
+// A Session is the judgement of one session with its subagents.
+type Session struct {
+	ID      string  `json:"session"`
+	File    string  `json:"file"`
+	Verdict Verdict `json:"verdict"`
+	// Classes are the session's own. Each subagent is judged apart.
+	Classes   []Class    `json:"classes"`
+	Subagents []Subagent `json:"subagents,omitempty"`
+	// Warnings and Alerts hold each class's first, the subagents' included.
+	Warnings []Warning `json:"warnings"`
+	Alerts   []Alert   `json:"alerts"`
+	// Notes say what limits the verdict.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// A Subagent holds the classes of one subagent.
+type Subagent struct {
+	ID      string  `json:"session"`
+	File    string  `json:"file"`
+	Classes []Class `json:"classes"`
+}
+
+// A Class is how one class of calls fared.
+type Class struct {
+	Name string `json:"class"`
+	// Results counts the calls that are known to have worked or failed.
+	Results  int    `json:"results"`
+	Baseline Sample `json:"baseline"`
+	// Own is the session's own first results, where Baseline is a saved one.
+	Own *Sample `json:"own_baseline,omitempty"`
+	// Curve has a point for each result, in the order they settled.
+	Curve []Point `json:"curve"`
+}
+
+// A Sample is a number of results with the 95% Wilson lower bound of their rate.
+type Sample struct {
+	N         int     `json:"n"`
+	Successes int     `json:"successes"`
+	Rate      float64 `json:"rate"`
+	Lower     float64 `json:"lower"`
+}
+
+func sampleOf(n, successes int) Sample {
+	s := Sample{N: n, Successes: successes}
+	if n > 0 {
+		s.Rate = float64(successes) / float64(n)
+		s.Lower, _ = stats.Wilson(s.Rate, float64(n))
+	}
+	return s
+}
+
+// A Point is the window that ends at a turn.
+type Point struct {
+	Turn  int     `json:"turn"`
+	Rate  float64 `json:"rate"`
+	Lower float64 `json:"lower"`
+}
+
+// A Warning is the first turn at which a class's window fell below its baseline.
+type Warning struct {
+	Class    string `json:"class"`
+	Turn     int    `json:"turn"`
+	Subagent string `json:"subagent,omitempty"`
+}
+
+// An Alert says that a class has decayed.
+type Alert struct {
+	Class string `json:"class"`
+	// Subagent names the subagent whose calls these are, if they are not the session's own.
+	Subagent string `json:"subagent,omitempty"`
+	// Turn is when the alert was raised. OnsetTurn is the failure with which the
+	// decay most likely began, and File and Line are where that call is.
+	Turn      int    `json:"turn"`
+	OnsetTurn int    `json:"onset_turn"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	// RateBefore is nil when nothing came before the onset. RateAfter runs from
+	// the onset to the alert.
+	RateBefore *float64 `json:"rate_before,omitempty"`
+	RateAfter  float64  `json:"rate_after"`
+	// Tool is the pick that failed most since the onset, and Working one of the
+	// same class that has worked since, if there is one.
+	Tool    string `json:"tool"`
+	Working string `json:"working_tool,omitempty"`
+	// Failures are the calls that failed from the onset to the alert.
+	Failures []Failure `json:"failures"`
+}
+
+// A Failure is a failed call in the alert's file.
+type Failure struct {
+	Turn int    `json:"turn"`
+	Line int    `json:"line"`
+	Tool string `json:"tool"`
+}
+
+// String describes the alert in a sentence or two.
+func (a Alert) String() string {
+	var text strings.Builder
+	text.WriteString(a.Class + " calls")
+	if a.Subagent != "" {
+		text.WriteString(" of subagent " + a.Subagent)
+	}
+	if a.RateBefore == nil {
+		fmt.Fprintf(&text, " have had %s success since", words.Percent(a.RateAfter))
+	} else {
+		fmt.Fprintf(&text, " fell from %s to %s success at", words.Percent(*a.RateBefore), words.Percent(a.RateAfter))
+	}
+	fmt.Fprintf(&text, " turn %d (%s:%d); alert at turn %d. %s fails most", a.OnsetTurn, a.File, a.Line, a.Turn, a.Tool)
+	if a.Working != "" {
+		text.WriteString(", and " + a.Working + " still works")
+	}
+	return text.String() + "."
+}
+
+// Summary gives the verdict in one line of plain words.
+func (r *Report) Summary() string {
+	count := map[Verdict]int{}
+	for _, s := range r.Sessions {
+		count[s.Verdict]++
+	}
+	switch {
+	case len(r.Sessions) == 0:
+		return "Cannot tell: there is no session to judge"
+	case len(r.Sessions) > 1:
+		lead := map[Verdict]string{Decayed: "Decayed", Healthy: "Healthy", Undecided: "Cannot tell"}[r.Verdict]
+		return fmt.Sprintf("%s: of %d sessions, %d decayed, %d healthy and %d with too few results to tell",
+			lead, len(r.Sessions), count[Decayed], count[Healthy], count[Undecided])
+	case r.Verdict == Healthy:
+		return "Healthy: no class of calls has an alert"
+	case r.Verdict == Undecided:
+		return "Cannot tell: no class of calls has enough known results"
+	}
+	var classes []string
+	for _, a := range r.Sessions[0].Alerts {
+		if a.Subagent != "" {
+			a.Class = "a subagent's " + a.Class
+		}
+		classes = append(classes, a.Class)
+	}
+	return "Decayed: " + words.List(classes, 4) + " calls are failing"
+}

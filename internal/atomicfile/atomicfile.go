@@ -1,0 +1,92 @@
+// Package atomicfile replaces a file so that a reader, a crash or a full disk
+// sees all of the old content or all of the new.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const suffix = ".repick-tmp"
+
+// Write replaces the file at path with data.
+func Write(path string, data []byte) error {
+	return Replace(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Replace replaces the file at path with what fill writes. The file keeps its
+// permissions, and a symbolic link keeps pointing at it. A device or a pipe is
+// written in place.
+func Replace(path string, fill func(io.Writer) error) error {
+	err := replace(path, fill)
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
+		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err) // not the temporary name
+	}
+	return err
+}
+
+func replace(path string, fill func(io.Writer) error) (err error) {
+	old, statErr := os.Stat(path)
+	if statErr == nil && !old.Mode().IsRegular() {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(fill(f), f.Close())
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	temp := filepath.Join(filepath.Dir(path), prefix(path)+rand.Text()[:8]+suffix)
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_, _ = f.Close(), os.Remove(temp)
+		}
+	}()
+	if statErr == nil {
+		if err := f.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	buffered := bufio.NewWriterSize(f, 64<<10)
+	for _, step := range []func() error{func() error { return fill(buffered) }, buffered.Flush, f.Sync, f.Close} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	if err := os.Rename(temp, path); err != nil {
+		return err
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_, _ = dir.Sync(), dir.Close() // not every system can
+	}
+	return nil
+}
+
+// Sweep removes what killed writers of path left behind. The caller must hold
+// a lock that keeps other writers out.
+func Sweep(path string) {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if rest, ok := strings.CutPrefix(entry.Name(), prefix(path)); ok && len(rest) == 8+len(suffix) && strings.HasSuffix(rest, suffix) {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+}
+
+func prefix(path string) string { return "." + filepath.Base(path) + "." }

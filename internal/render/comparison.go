@@ -1,0 +1,99 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/repick/repick/abtest"
+	"github.com/repick/repick/internal/words"
+)
+
+// Comparison adds the report of two runs.
+func (p *Page) Comparison(r *abtest.Report, verbose bool) {
+	p.note(fmt.Sprintf("Baseline %s, candidate %s: %s.", r.BaselineRun, r.CandidateRun, words.Count(r.Pairs, "paired task")))
+	p.firstPicks(r)
+	if verbose {
+		p.tasks(r)
+	}
+	p.warnings(r)
+}
+
+func (p *Page) firstPicks(r *abtest.Report) {
+	if len(r.Tools) == 0 {
+		return
+	}
+	p.heading("First pick in each task")
+	t := table{columns: []column{
+		{title: "tool", shrink: 14}, {title: "run", shrink: 10}, {title: "picks", number: true}, {title: "resolved", number: true, drop: 1},
+		{title: "avg-secs", number: true, drop: 1}, {title: "tokens", number: true, drop: 2}, {title: "W/L", number: true}, {title: "verdict"},
+		{title: "retune hint", drop: 3},
+	}}
+	for _, row := range r.Tools {
+		cells := t.add(name(row.Tool), row.Run, strconv.Itoa(row.Picks), optional(row.Resolved, 2), optional(row.AvgSeconds, 1),
+			optional(row.Tokens, 0), fmt.Sprintf("%d/%d", row.Wins, row.Losses), row.Verdict, row.Hint)
+		if row.Hint != "" {
+			cells[7].tone = bad
+		}
+	}
+	p.table(t)
+	for _, b := range r.Blamed {
+		p.Text(fmt.Sprintf("Losing tool: %s (%s) — block %s (lost %s)", b.Tool, b.Run, b.Tool, words.Count(b.Losses, "task")), Evidence(b))
+	}
+	if len(r.Blamed) == 0 && r.Pairs > 0 {
+		p.Text("No tool lost decisively.")
+	}
+}
+
+// Evidence says how strong the case against a tool is.
+func Evidence(b abtest.Blame) string {
+	text := fmt.Sprintf("Evidence: %s, %s", b.Strength, words.Count(b.Losses, "task"))
+	if b.Wins > 0 {
+		text += fmt.Sprintf(" against it and %d for it", b.Wins)
+	}
+	if text += ", " + words.PValue(b.P); b.Strength == "weak" {
+		text += ", which chance could explain"
+	}
+	return text + "."
+}
+
+func (p *Page) tasks(r *abtest.Report) {
+	t := table{columns: []column{
+		{title: "task_sig", shrink: 18}, {title: "baseline", shrink: 10, drop: 1}, {title: "candidate", shrink: 10, drop: 1},
+		{title: "Δsecs", number: true}, {title: "Δresolved", number: true}, {title: "verdict"}, {title: "retune hint", drop: 2},
+	}}
+	var notes []string
+	for _, row := range r.PerTask {
+		cells := t.add(name(row.Task), name(row.BaselineTool), name(row.CandidateTool), words.Signed(optional(row.DeltaSeconds, 1)),
+			words.Signed(optional(row.DeltaResolved, 2)), string(row.Verdict), strings.Replace(row.Hint, " on "+row.Task, " on "+name(row.Task), 1))
+		cells[5].tone = map[abtest.TaskVerdict]tone{abtest.CandidateWins: good, abtest.BaselineWins: bad, abtest.Inconclusive: faint}[row.Verdict]
+		for _, note := range row.Notes {
+			notes = append(notes, name(row.Task)+": "+note)
+		}
+	}
+	if len(t.rows) > 0 {
+		p.heading("Tasks")
+	}
+	p.table(t)
+	p.list(neutral, notes)
+}
+
+func (p *Page) warnings(r *abtest.Report) {
+	var items []string
+	for _, w := range r.Warnings {
+		items = append(items, w.Code+": "+w.Message)
+	}
+	for run, sigs := range [][]string{r.Unmatched.Baseline, r.Unmatched.Candidate} {
+		var names []string
+		for _, sig := range sigs {
+			names = append(names, name(sig))
+		}
+		if len(names) > 0 {
+			items = append(items, fmt.Sprintf("Only in %s: %s.", []string{r.BaselineRun, r.CandidateRun}[run], words.List(names, 3)))
+		}
+	}
+	if len(items) > 0 {
+		p.heading("Warnings")
+		p.list(caution, items)
+	}
+}

@@ -1,0 +1,186 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/repick/repick/decay"
+	"github.com/repick/repick/internal/words"
+)
+
+var verdictTones = map[decay.Verdict]tone{decay.Healthy: good, decay.Decayed: bad, decay.Undecided: caution}
+
+// Health adds the judgement of sessions. Of many, only the decayed are shown
+// in full unless verbose is set.
+func (p *Page) Health(r *decay.Report, verbose bool) {
+	p.headline(r.Summary(), verdictTones[r.Verdict])
+	if len(r.Sessions) == 1 {
+		p.session(r.Sessions[0])
+		p.legend(r.Sessions)
+		return
+	}
+	var shown []decay.Session
+	t := table{columns: []column{
+		{title: "file", shrink: 24}, {title: "verdict"}, {title: "results", number: true}, {title: "warnings", shrink: 10, drop: 1},
+		{title: "alerts", shrink: 10}, {title: "note", drop: 2},
+	}}
+	for _, s := range r.Sessions {
+		if verbose || s.Verdict == decay.Decayed {
+			p.heading(fmt.Sprintf("%s: %s", s.ID, s.Verdict))
+			p.session(s)
+			shown = append(shown, s)
+		}
+		results, warned, alerted := 0, []string{}, []string{}
+		for _, w := range Workers(s) {
+			for _, c := range w.Classes {
+				results += c.Results
+			}
+		}
+		for _, w := range s.Warnings {
+			warned = append(warned, w.Class)
+		}
+		for _, a := range s.Alerts {
+			alerted = append(alerted, a.Class)
+		}
+		t.add(s.File, string(s.Verdict), strconv.Itoa(results), distinct(warned), distinct(alerted), brief(s))[1].tone = verdictTones[s.Verdict]
+	}
+	p.legend(shown)
+	if len(shown) > 0 {
+		p.heading("All sessions")
+	}
+	p.table(t)
+}
+
+func distinct(names []string) string {
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// brief shortens a session's notes for a table.
+func brief(s decay.Session) string {
+	var notes []string
+	for _, note := range s.Notes {
+		switch {
+		case strings.HasPrefix(note, "the run was cut off"):
+			notes = append(notes, "cut off")
+		case strings.HasPrefix(note, "too few results"):
+			notes = append(notes, fmt.Sprintf("too few results in %d of %s", strings.Count(note, "("), words.Count(len(s.Classes), "class")))
+		case strings.HasPrefix(note, "cannot tell"):
+			notes = append(notes, "no results recorded")
+		}
+	}
+	return strings.Join(notes, "; ")
+}
+
+// Workers lists the session itself, under an empty id, and then its subagents.
+func Workers(s decay.Session) []decay.Subagent {
+	return append([]decay.Subagent{{File: s.File, Classes: s.Classes}}, s.Subagents...)
+}
+
+// Findings returns the warning and the alert of one class, each of which may be nil.
+func Findings(s decay.Session, worker, class string) (warning *decay.Warning, alert *decay.Alert) {
+	for i, w := range s.Warnings {
+		if w.Subagent == worker && w.Class == class {
+			warning = &s.Warnings[i]
+		}
+	}
+	for i, a := range s.Alerts {
+		if a.Subagent == worker && a.Class == class {
+			alert = &s.Alerts[i]
+		}
+	}
+	return warning, alert
+}
+
+func (p *Page) session(s decay.Session) {
+	var alerts []string
+	for _, a := range s.Alerts {
+		alerts = append(alerts, a.String())
+	}
+	p.list(neutral, alerts)
+	t := table{columns: []column{
+		{title: "class", shrink: 14}, {title: "results", number: true, drop: 2}, {title: "baseline", number: true}, {title: "bound", number: true, drop: 3},
+		{title: "latest", number: true}, {title: "bound", number: true, drop: 3}, {title: "curve", drop: 1}, {title: "finding", shrink: 20},
+	}}
+	for _, w := range Workers(s) {
+		for _, c := range w.Classes {
+			if len(c.Curve) == 0 {
+				continue
+			}
+			warning, alert := Findings(s, w.ID, c.Name)
+			label, last, finding, mood := c.Name, c.Curve[len(c.Curve)-1], "", neutral
+			if w.ID != "" {
+				label += " (" + words.Short(w.ID, 16) + ")"
+			}
+			switch {
+			case warning != nil && alert != nil:
+				finding, mood = fmt.Sprintf("warning at turn %d, alert at %d", warning.Turn, alert.Turn), bad
+			case alert != nil:
+				finding, mood = fmt.Sprintf("alert at turn %d", alert.Turn), bad
+			case warning != nil:
+				finding, mood = fmt.Sprintf("warning at turn %d", warning.Turn), caution
+			}
+			row := t.add(label, strconv.Itoa(c.Results), fmt.Sprintf("%d/%d", c.Baseline.Successes, c.Baseline.N), words.Percent(c.Baseline.Lower),
+				words.Percent(last.Rate), words.Percent(last.Lower), curve(c.Curve, warning, alert), finding)
+			row[6].tone, row[7].tone = mood, max(mood, row[7].tone)
+		}
+	}
+	p.table(t)
+	notes := []string{"Read " + s.File + "."}
+	for _, note := range s.Notes {
+		notes = append(notes, "Note: "+note+".")
+	}
+	p.list(faint, notes)
+}
+
+func (p *Page) legend(sessions []decay.Session) {
+	if slices.ContainsFunc(sessions, func(s decay.Session) bool { return len(s.Warnings)+len(s.Alerts) > 0 }) {
+		p.note("On a curve, ! is the warning and × the alert. A warning alone is a dip that chance could explain.")
+	}
+}
+
+const curveWidth = 20
+
+// curve draws rates as a row of bars, with the warning and the alert marked.
+func curve(points []decay.Point, warning *decay.Warning, alert *decay.Alert) string {
+	rates := make([]float64, len(points))
+	for i, point := range points {
+		rates[i] = point.Rate
+	}
+	drawn := bars(rates)
+	place := func(turn int) int {
+		return max(slices.IndexFunc(points, func(p decay.Point) bool { return p.Turn == turn }), 0) * len(drawn) / len(points)
+	}
+	if warning != nil {
+		at := place(warning.Turn)
+		if alert != nil && at == place(alert.Turn) {
+			at = max(at-1, 0)
+		}
+		drawn[at] = '!'
+	}
+	if alert != nil {
+		drawn[place(alert.Turn)] = '×'
+	}
+	return string(drawn)
+}
+
+// bars draws values from 0 to 1, each bar the lowest of those that it stands
+// for. A value below 0 is a gap.
+func bars(values []float64) []rune {
+	levels := []rune("▁▂▃▄▅▆▇█")
+	drawn := make([]rune, min(len(values), curveWidth))
+	for i := range drawn {
+		lowest := 2.0
+		for _, v := range values[i*len(values)/len(drawn) : (i+1)*len(values)/len(drawn)] {
+			if v >= 0 {
+				lowest = min(lowest, v)
+			}
+		}
+		if drawn[i] = '·'; lowest <= 1 {
+			drawn[i] = levels[int(lowest*float64(len(levels)-1)+1e-9)]
+		}
+	}
+	return drawn
+}
