@@ -52,8 +52,8 @@ func (c *comparison) records() []*record {
 		for _, side := range []Side{Baseline, Candidate} {
 			own, other := p.on(side), p.on(side.other())
 			name := strings.ToLower(own.pick)
-			// Without the other side's calls, it is not known that it did without the tool.
-			if p.winner() == "" || name == "" || other.used[name] || other.mean(Calls) == nil {
+			// A side without calls shows no other way of doing the task.
+			if p.winner() == "" || name == "" || other.used[name] || other.pick == "" {
 				continue
 			}
 			r := byName[name]
@@ -82,12 +82,8 @@ func (c *comparison) convict(r *record, strength string, p float64) {
 	if r.lostOn[Candidate] > r.lostOn[Baseline] {
 		blame.Run = c.candidate.id
 	}
-	delete(r.beatenBy, "")
-	for _, pick := range slices.Sorted(maps.Keys(r.beatenBy)) {
-		if r.beatenBy[pick] > r.beatenBy[blame.Instead] {
-			blame.Instead = pick
-		}
-	}
+	blame.Class, blame.Peers = c.peers(r.tool)
+	blame.Instead = commonest(r.beatenBy)
 	for _, i := range r.lost {
 		row := &c.PerTask[i]
 		row.Hint = fmt.Sprintf("block %s on %s", r.tool, row.Task)

@@ -43,6 +43,8 @@ func Compare(baseline, candidate *trace.Run, opts *Options) (*Report, error) {
 	c.match()
 	c.listTasks()
 	c.listTools()
+	c.listUse()
+	c.listRemoved()
 	c.blame()
 	c.warn()
 	return c.Report, nil

@@ -27,7 +27,11 @@ type Report struct {
 	// Tools has a row for each tool that was a task's first pick, in each run.
 	Tools []ToolRow `json:"tools"`
 	// Blamed lists the tools that lost decisively, worst first.
-	Blamed   []Blame   `json:"blamed"`
+	Blamed []Blame `json:"blamed"`
+	// Removed lists the tools that the candidate was not offered or had blocked.
+	Removed []Removal `json:"retune_effect,omitempty"`
+	// Use has a row for each tool that a run called, over all its calls.
+	Use      []Use     `json:"tool_use"`
 	PerTask  []TaskRow `json:"per_task"`
 	Warnings []Warning `json:"warnings"`
 }
@@ -102,6 +106,37 @@ type Blame struct {
 	// Tasks are those that it lost, and Instead is the pick that beat it most.
 	Tasks   []string `json:"tasks"`
 	Instead string   `json:"instead,omitempty"`
+	// Peers are the other tools of its class that either run called or was
+	// offered. For a tool without a class they are all the others.
+	Class string   `json:"class,omitempty"`
+	Peers []string `json:"peers"`
+}
+
+// A Removal is the effect of taking a tool away: how many tasks picked it
+// first, and how often it ran, in the baseline and in the candidate.
+type Removal struct {
+	Tool        string `json:"tool"`
+	PicksBefore int    `json:"picks_before"`
+	PicksAfter  int    `json:"picks_after"`
+	CallsBefore int    `json:"calls_before"`
+	CallsAfter  int    `json:"calls_after"`
+}
+
+// A Use sums up one run's calls of one tool.
+type Use struct {
+	Tool  string `json:"tool"`
+	Run   string `json:"run"`
+	Side  Side   `json:"side"`
+	Class string `json:"class,omitempty"`
+	// Calls counts every call, and Refused those that were denied or cancelled.
+	Calls   int `json:"calls"`
+	Refused int `json:"refused"`
+	Tasks   int `json:"tasks"`
+	// FailureRate is the share of Failures among the calls with a known result.
+	Failures    int      `json:"failures"`
+	FailureRate *float64 `json:"failure_rate,omitempty"`
+	// Seconds sums the calls that have a time.
+	Seconds *float64 `json:"seconds,omitempty"`
 }
 
 // A Warning says that the experiment may not be what it seems. The codes are

@@ -12,11 +12,13 @@ import (
 
 // An arm is one run, by task.
 type arm struct {
-	side   Side
-	id     string
-	tasks  []*task // by signature
-	agents []string
-	export bool // every attempt with calls comes from an export
+	side    Side
+	id      string
+	tasks   []*task // by signature
+	agents  []string
+	offered map[string]bool
+	blocked []string
+	export  bool // every attempt with calls comes from an export
 }
 
 // A task is all of one run's attempts at one task.
@@ -45,7 +47,7 @@ func (p pair) on(side Side) *task {
 }
 
 func newArm(side Side, run *trace.Run, rules *capability.Rules) *arm {
-	a := &arm{side: side, id: cmp.Or(run.ID, string(side)), export: true}
+	a := &arm{side: side, id: cmp.Or(run.ID, string(side)), export: true, offered: map[string]bool{}, blocked: run.Blocked}
 	bySig, agents := map[string]*task{}, map[string]bool{}
 	for i := range run.Attempts {
 		attempt := &run.Attempts[i]
@@ -56,8 +58,11 @@ func newArm(side Side, run *trace.Run, rules *capability.Rules) *arm {
 		bySig[sig].attempts = append(bySig[sig].attempts, attempt)
 		for _, s := range attempt.Sessions {
 			agents[s.Agent] = true
-			a.export = a.export && (len(s.Calls) == 0 || s.Calls[0].Decision != nil)
+			for _, tool := range s.Offered {
+				a.offered[tool] = true
+			}
 		}
+		a.export = a.export && (len(attempt.Sessions) == 0 || attempt.IsExport())
 	}
 	delete(agents, "")
 	a.agents = slices.Sorted(maps.Keys(agents))
@@ -77,6 +82,9 @@ func (t *task) summarise(rules *capability.Rules) {
 				continue
 			}
 			t.used[strings.ToLower(pickOf(call))] = true
+			for _, program := range call.Also {
+				t.used[strings.ToLower(program)] = true
+			}
 			if call.Decision != nil && call.Decision.Fallback != "" {
 				t.used[strings.ToLower(call.Decision.Fallback)] = true
 			}
@@ -91,11 +99,7 @@ func (t *task) summarise(rules *capability.Rules) {
 			t.values[metric] = append(t.values[metric], value)
 		}
 	}
-	for _, pick := range slices.Sorted(maps.Keys(firsts)) {
-		if firsts[pick] > firsts[t.pick] {
-			t.pick = pick
-		}
-	}
+	t.pick = commonest(firsts)
 	for _, values := range t.values {
 		slices.Sort(values) // so that sums do not depend on the order of files
 	}

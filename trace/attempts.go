@@ -120,18 +120,10 @@ func (fam *family) attempt(opts *Options) Attempt {
 		if p.Parent == "" || i == 0 {
 			a.Outcome.CutOff = p.raw.CutOff
 		}
-		a.add(p.session(0, math.MaxInt))
+		a.Sessions = append(a.Sessions, p.session(0, math.MaxInt))
 	}
+	a.Totals = a.SumSessions()
 	return a
-}
-
-// add adds a session and its usage. A subagent works inside its parent's time.
-func (a *Attempt) add(s Session) {
-	usage := s.Usage
-	if s.Parent != "" && len(a.Sessions) > 0 && a.Sessions[0].Parent == "" {
-		usage.Seconds = nil
-	}
-	a.Sessions, a.Totals = append(a.Sessions, s), a.Totals.Plus(usage)
 }
 
 // exportAttempts makes one attempt of all the lines that name a task.
@@ -139,7 +131,7 @@ func exportAttempts(parts []*part) []Attempt {
 	var attempts []Attempt
 	bySignature := map[string]int{}
 	for _, p := range parts {
-		task := masked(p.raw.Task)
+		task := exportedTask(p.file.format, p.raw)
 		signature := Signature(task)
 		i, ok := bySignature[signature]
 		if !ok {

@@ -42,9 +42,11 @@ type Call struct {
 	// wrappers and quotes. Both are cut to 4 KiB, and neither is masked.
 	Shell         bool
 	Args, Command string
-	Status        Status
-	ExitCode      *int
-	Seconds       *float64
+	// Also lists the other programs that the line runs.
+	Also     []string
+	Status   Status
+	ExitCode *int
+	Seconds  *float64
 	// File and Line are where the call was issued.
 	File string
 	Line int
@@ -79,6 +81,11 @@ func (a Attempt) Calls() iter.Seq[Call] {
 	}
 }
 
+// IsExport reports whether the attempt is made of an export's decisions.
+func (a Attempt) IsExport() bool {
+	return len(a.Sessions) > 0 && len(a.Sessions[0].Calls) > 0 && a.Sessions[0].Calls[0].Decision != nil
+}
+
 const maxArgs = 4 << 10
 
 // finish gives a reader's call its pick and its final status.
@@ -92,7 +99,7 @@ func finish(c *reader.Call, session, file string) Call {
 		return call
 	}
 	line := shell.Parse(c.Args)
-	call.Pick, call.Command = cmp.Or(line.Pick(), c.Tool), clip(line.Command())
+	call.Pick, call.Command, call.Also = cmp.Or(line.Pick(), c.Tool), clip(line.Command()), line.Others()
 	if call.Status == OK || call.Status == Failed && call.ExitCode != nil {
 		statuses := [...]Status{shell.Worked: OK, shell.Failed: Failed, shell.NoMatch: Empty, shell.Concealed: Unknown}
 		call.Status = statuses[line.Meaning(*cmp.Or(call.ExitCode, new(0)), c.Result.Quiet)]

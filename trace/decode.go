@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/repick/repick/internal/input"
@@ -131,11 +132,12 @@ func (d *decoding) end() error {
 }
 
 func (d *decoding) notTranscript() error {
+	jsonl := filepath.Ext(trimCompression(d.name)) == ".jsonl"
 	for _, p := range d.damaged {
-		// One record that breaks off or passes a limit is a damaged transcript
-		// more likely than it is another kind of file.
-		if strings.HasSuffix(p.Reason, "the limit") || d.unproven == 1 && p.Reason == input.ErrUnfinished.Error() {
-			return d.fail(Unreadable, p.Line, p.Reason)
+		// A record that breaks off or passes a limit, or JSON Lines without one
+		// good line, is more likely a damaged transcript than another kind of file.
+		if strings.HasSuffix(p.Reason, "the limit") || p.Count == d.unproven && (jsonl || p.Reason == input.ErrUnfinished.Error()) {
+			return d.fail(Unreadable, p.Line, p.Reason+", and no transcript's format is in the file")
 		}
 	}
 	return d.fail(NotTranscript, 0, "unknown format: not a transcript of "+strings.Join(agents(), ", ")+", nor an export")

@@ -40,7 +40,7 @@ func Load(ctx context.Context, paths []string, opts *Options) (*Run, error) {
 		reason := fmt.Sprintf("the task pattern %q matches the path of no transcript", o.TaskFrom)
 		run.Skipped = append(run.Skipped, Problem{Kind: Unapplied, File: paths[0], Reason: reason})
 	}
-	if err := run.SetOutcomes(&o); err != nil {
+	if err := run.Apply(&o); err != nil {
 		return nil, err
 	}
 	return run, nil
@@ -69,7 +69,7 @@ func Walk(ctx context.Context, paths []string, opts *Options) iter.Seq2[*Run, er
 			err = readAll(ctx, sources, &o, func(f *file) bool {
 				run := merge([]*file{f}, seen, &o)
 				run.ID = f.path
-				if err := run.SetOutcomes(&o); err != nil {
+				if err := run.Apply(&o); err != nil {
 					yield(nil, err)
 					return false
 				}

@@ -9,6 +9,8 @@ type Run struct {
 	Attempts []Attempt
 	// Skipped lists what was in the input and is not in the run.
 	Skipped []Problem
+	// Blocked lists what a policy blocked while the run was recorded.
+	Blocked []string
 }
 
 // An Attempt is one try at one task: a session with its subagents and forks,
@@ -23,6 +25,19 @@ type Attempt struct {
 	// Totals are as recorded. They are not derived from the calls.
 	Totals   Usage
 	Sessions []Session
+}
+
+// SumSessions adds up the usage of the attempt's sessions. A subagent works
+// within its parent's time, so its seconds are left out.
+func (a Attempt) SumSessions() Usage {
+	var sum Usage
+	for _, s := range a.Sessions {
+		if s.Parent != "" && a.Sessions[0].Parent == "" {
+			s.Usage.Seconds = nil
+		}
+		sum = sum.Plus(s.Usage)
+	}
+	return sum
 }
 
 // An Outcome says whether a task was solved. With neither Resolved nor Score

@@ -102,7 +102,7 @@ func (s *Stream) session(raw *reader.Session) Session {
 	}
 	session := Session{ID: sessionID(raw, name), Parent: raw.Parent, Agent: s.d.format.Agent, File: s.d.name}
 	if s.d.format.Strict {
-		session.ID = Signature(masked(raw.Task))
+		session.ID = Signature(exportedTask(s.d.format, raw))
 	}
 	if raw.Subagent && raw.Parent == "" {
 		session.Parent = sessionID(s.d.log.Sessions[0], name)

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -8,6 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/repick/repick/internal/mask"
+	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/reader/export"
 )
 
 // Signature returns the form in which tasks are matched: lower case, with each
@@ -26,12 +29,24 @@ func Signature(task string) string {
 
 // statedTask returns the task that the user's pattern or a benchmark names, or "".
 func statedTask(p *part, opts *Options) string {
-	if opts.TaskFrom != nil {
-		if match := opts.TaskFrom.FindStringSubmatch(filepath.ToSlash(p.File)); match != nil && match[1] != "" {
+	return cmp.Or(opts.taskIn(p.File), p.raw.Task)
+}
+
+// taskIn returns the task that the user's pattern finds in a path, or "".
+func (o *Options) taskIn(path string) string {
+	if o.TaskFrom != nil {
+		if match := o.TaskFrom.FindStringSubmatch(filepath.ToSlash(path)); match != nil {
 			return match[1]
 		}
 	}
-	return p.raw.Task
+	return ""
+}
+
+func exportedTask(format *reader.Format, s *reader.Session) string {
+	if format == &export.Ledger {
+		return s.Task // a signature, which masking would change
+	}
+	return masked(s.Task)
 }
 
 func taskOf(p *part, opts *Options) string {

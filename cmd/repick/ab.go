@@ -8,13 +8,14 @@ import (
 
 	"github.com/repick/repick/abtest"
 	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/ledger"
 	"github.com/repick/repick/trace"
 )
 
 func abCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ab", Usage: "compare two runs task by task", UsageText: "repick ab BASELINE CANDIDATE [FLAG...]",
-		Description: "Each side is a PATH. Piped output is Markdown.\n\n" +
+		Description: "Each side is a run id or a PATH. Piped output is Markdown.\n\n" +
 			"Example:\n   repick ab examples/claude-code-trace.jsonl examples/codex-trace.jsonl --verbose",
 		Flags:  slices.Concat([]cli.Flag{switchFlag("verbose", "also show each task", "v"), jsonFlag()}, compareFlags()),
 		Action: ab,
@@ -59,7 +60,7 @@ func compare(c *cli.Context) (*abtest.Report, []trace.Problem, error) {
 	}
 	var runs [2]*trace.Run
 	for i, side := range sides {
-		if runs[i], err = trace.Load(c.Context, []string{side}, opts); err != nil {
+		if runs[i], err = ledger.Open(c.String("dir")).Load(c.Context, side, opts); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/repick/repick/capability"
 	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/retune"
 	"github.com/repick/repick/trace"
 )
 
@@ -61,6 +63,21 @@ func readOptions(c *cli.Context) (opts *trace.Options, rules *capability.Rules, 
 
 func needs(c *cli.Context, what string) error {
 	return fmt.Errorf("%s needs %s (see %s --help)", c.Command.Name, what, c.Command.HelpName)
+}
+
+func noArguments(c *cli.Context) error {
+	if c.NArg() > 0 {
+		return fmt.Errorf("%s takes no argument such as %q (see %s --help)", c.Command.Name, c.Args().First(), c.Command.HelpName)
+	}
+	return nil
+}
+
+func policyPath(c *cli.Context) string { return filepath.Join(c.String("dir"), retune.FileName) }
+
+// say prints one line.
+func say(c *cli.Context, line string) error {
+	_, err := fmt.Fprintln(c.App.Writer, render.Plain(line))
+	return err
 }
 
 // show prints the page that fill makes.

@@ -10,12 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
 	args "github.com/repick/repick/internal/cli"
 	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/internal/version"
 )
 
 // An exitCode ends the command without a message.
@@ -60,9 +60,10 @@ func newApp() *cli.App {
 		UsageText: "repick COMMAND [ARGUMENT...] [FLAG...]",
 		Description: "Reads the transcripts that coding agents write. A PATH is a file, a folder or -.\n" +
 			"Exits 0 when all is fine, 1 on a bad verdict, and 2 when it cannot tell or on an error.",
-		Version: version(),
+		Version: version.String(),
 		Commands: []*cli.Command{
 			abCommand(), watchCommand(), guardCommand(), baselineCommand(), callsCommand(),
+			initCommand(), recordCommand(), listCommand(), retuneCommand(), gateCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			c.App.Writer = c.App.ErrWriter
@@ -88,11 +89,4 @@ func prepare(commands []*cli.Command) {
 
 func usageError(c *cli.Context, err error, _ bool) error {
 	return fmt.Errorf("%w (see %s --help)", err, c.Command.HelpName)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -78,9 +78,9 @@ func replace(path string, fill func(io.Writer) error) (err error) {
 	return nil
 }
 
-// Sweep removes what killed writers of path left behind. The caller must hold
+// sweep removes what killed writers of path left behind. The caller must hold
 // a lock that keeps other writers out.
-func Sweep(path string) {
+func sweep(path string) {
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	for _, entry := range entries {
 		if rest, ok := strings.CutPrefix(entry.Name(), prefix(path)); ok && len(rest) == 8+len(suffix) && strings.HasSuffix(rest, suffix) {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ func (p *Page) Comparison(r *abtest.Report, verbose bool) {
 	if verbose {
 		p.tasks(r)
 	}
+	p.removals(r)
 	p.warnings(r)
 }
 
@@ -40,8 +42,12 @@ func (p *Page) firstPicks(r *abtest.Report) {
 	for _, b := range r.Blamed {
 		p.Text(fmt.Sprintf("Losing tool: %s (%s) — block %s (lost %s)", b.Tool, b.Run, b.Tool, words.Count(b.Losses, "task")), Evidence(b))
 	}
-	if len(r.Blamed) == 0 && r.Pairs > 0 {
+	switch {
+	case len(r.Blamed) > 0 || r.Pairs == 0:
+	case slices.ContainsFunc(r.PerTask, func(row abtest.TaskRow) bool { return row.Verdict != abtest.Inconclusive }):
 		p.Text("No tool lost decisively.")
+	default:
+		p.Text("No tool lost decisively: no task has a winner, for want of a resolved outcome or a time.")
 	}
 }
 
@@ -76,6 +82,20 @@ func (p *Page) tasks(r *abtest.Report) {
 	}
 	p.table(t)
 	p.list(neutral, notes)
+}
+
+func (p *Page) removals(r *abtest.Report) {
+	t := table{columns: []column{
+		{title: "removed tool", shrink: 14}, {title: "picks before", number: true}, {title: "picks after", number: true},
+		{title: "calls before", number: true, drop: 1}, {title: "calls after", number: true, drop: 1},
+	}}
+	for _, row := range r.Removed {
+		t.add(name(row.Tool), strconv.Itoa(row.PicksBefore), strconv.Itoa(row.PicksAfter), strconv.Itoa(row.CallsBefore), strconv.Itoa(row.CallsAfter))
+	}
+	if len(t.rows) > 0 {
+		p.heading("Retune effect")
+		p.table(t)
+	}
 }
 
 func (p *Page) warnings(r *abtest.Report) {

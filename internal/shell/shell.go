@@ -77,6 +77,20 @@ func (l Line) Command() string {
 	return strings.Join(s.words, " ")
 }
 
+// Others returns the picks of the line's other commands, filters included.
+func (l Line) Others() []string {
+	var others []string
+	for i, s := range l.steps {
+		if i == l.main || roleOf(s.words) == setup {
+			continue
+		}
+		if pick := pickOf(s.words); len(others) < 32 && len(pick) <= 64 && !slices.Contains(others, pick) {
+			others = append(others, pick)
+		}
+	}
+	return others
+}
+
 // Heads returns the line once for the head of each pipeline, with that as its pick.
 func (l Line) Heads() []Line {
 	var heads []Line
@@ -88,22 +102,20 @@ func (l Line) Heads() []Line {
 	return heads
 }
 
-// Names returns every name by which a policy may mean this line: for the head
-// of each pipeline its wrappers, its program, its pick, and the program with
-// its first operands ("git push", "gh pr merge").
+// Names returns every name by which a policy may mean the picked command: its
+// wrappers, its program, its pick, and the program with its first operands
+// ("git push", "gh pr merge").
 func (l Line) Names() []string {
-	var names []string
-	for _, s := range l.steps {
-		if s.filter {
-			continue
-		}
-		names = append(append(names, s.wrappers...), s.words[0], pickOf(s.words))
-		for _, words := range [][]string{s.words[1:], operands(s.words)} {
-			name := s.words[0]
-			for _, word := range words[:min(len(words), 3)] {
-				name += " " + word
-				names = append(names, name)
-			}
+	if l.main < 0 {
+		return nil
+	}
+	s := l.steps[l.main]
+	names := append(slices.Clone(s.wrappers), s.words[0], pickOf(s.words))
+	for _, words := range [][]string{s.words[1:], operands(s.words)} {
+		name := s.words[0]
+		for _, word := range words[:min(len(words), 3)] {
+			name += " " + word
+			names = append(names, name)
 		}
 	}
 	slices.Sort(names)

@@ -45,7 +45,11 @@ func TestNames(t *testing.T) {
 		{"gh pr merge 1", "gh pr merge", true}, {"ps | grep x", "grep", false}, {"echo grep", "grep", false},
 		{"cat <<EOF\n$(grep x f)\nEOF", "grep", true}, {"cat < <(grep x f)", "grep", true}, {"cat <<'EOF'\n$(grep x f)\nEOF", "grep", false},
 	} {
-		if names := Parse(c.line).Names(); slices.Contains(names, c.name) != c.want {
+		var names []string
+		for _, head := range Parse(c.line).Heads() {
+			names = append(names, head.Names()...)
+		}
+		if slices.Contains(names, c.name) != c.want {
 			t.Errorf("%q has the names %q", c.line, names)
 		}
 	}

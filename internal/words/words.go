@@ -81,7 +81,7 @@ func Short(text string, n int) string {
 
 // Nearest returns the choice that word is most likely a slip for, or "".
 func Nearest(word string, choices []string) string {
-	nearest, best := "", len(word)/3+2
+	nearest, best := "", len(strings.TrimLeft(word, "-"))/4+2
 	for _, choice := range choices {
 		d := distance(strings.ToLower(word), strings.ToLower(choice))
 		if len(word) > 2 && strings.HasPrefix(choice, word) {

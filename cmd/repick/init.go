@@ -1,0 +1,25 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/repick/repick/ledger"
+)
+
+func initCommand() *cli.Command {
+	return &cli.Command{
+		Name: "init", Usage: "create the state folder", UsageText: "repick init [FLAG...]",
+		Description: "This is optional: record creates the folder too.\n\nExample:\n   repick init",
+		Action: func(c *cli.Context) error {
+			if err := noArguments(c); err != nil {
+				return err
+			}
+			if err := ledger.Open(c.String("dir")).Init(); err != nil {
+				return err
+			}
+			return say(c, "The ledger is in "+cmp.Or(c.String("dir"), ".")+".")
+		},
+	}
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/ledger"
+)
+
+func listCommand() *cli.Command {
+	return &cli.Command{
+		Name: "list", Usage: "list the recorded runs", UsageText: "repick list [FLAG...]",
+		Description: "Piped output is the run ids, one a line.\n\nExample:\n   repick list",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action:      list,
+	}
+}
+
+func list(c *cli.Context) error {
+	runs := ledger.Open(c.String("dir"))
+	ids, err := runs.List()
+	if err = errors.Join(noArguments(c), err); err != nil {
+		return err
+	}
+	if !c.Bool("json") && !render.NewPage(c.App.Writer).IsTerminal() {
+		for _, id := range ids {
+			if err := say(c, id); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	summaries := []render.RunSummary{}
+	var faults error
+	for _, id := range ids {
+		if run, err := runs.Read(id); err != nil {
+			faults = errors.Join(faults, err)
+		} else {
+			summaries = append(summaries, render.Summarise(run))
+		}
+	}
+	switch {
+	case c.Bool("json"):
+		err = render.JSON(c.App.Writer, summaries, true)
+	case len(ids) == 0:
+		err = say(c, "No runs yet. Record one with: repick record RUN --trace PATH")
+	default:
+		err = show(c, func(p *render.Page) { p.Runs(summaries) })
+	}
+	return errors.Join(faults, err)
+}

@@ -1,0 +1,56 @@
+package gate
+
+import (
+	"cmp"
+	"path/filepath"
+	"sync"
+
+	"github.com/repick/repick/retune"
+)
+
+// stateDir is the state folder's name in a project.
+const stateDir = ".repick"
+
+// Options say where the policy is. nil means the defaults.
+type Options struct {
+	// Dir is the state folder, which holds the policy (".repick").
+	Dir string
+	// Warn is told, once for each fault, when the policy file cannot be used.
+	Warn func(error)
+}
+
+// A source gives the policy in force. It reads the small file every time,
+// because a timestamp can miss a change.
+type source struct {
+	path string
+	warn func(error)
+
+	mu       sync.Mutex
+	good     *retune.Policy
+	hasGood  bool
+	reported string
+}
+
+func newSource(opts *Options) *source {
+	opts = cmp.Or(opts, &Options{})
+	s := &source{path: filepath.Join(cmp.Or(opts.Dir, stateDir), retune.FileName), warn: opts.Warn}
+	_, _, _ = s.current() // so that a file which breaks before the first call has a last good state
+	return s
+}
+
+// current returns the last good policy, whether there has been one, and what
+// is wrong with the file now. No file is a good policy that allows everything.
+func (s *source) current() (policy *retune.Policy, known bool, fault error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	policy, fault = retune.Load(s.path)
+	switch {
+	case fault == nil:
+		s.good, s.hasGood, s.reported = policy, true, ""
+	case s.reported != fault.Error():
+		if s.reported = fault.Error(); s.warn != nil {
+			s.warn(fault)
+		}
+	}
+	return s.good, s.hasGood, fault
+}

@@ -1,0 +1,91 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/ledger"
+	"github.com/repick/repick/retune"
+	"github.com/repick/repick/trace"
+)
+
+// Receipt says what was recorded.
+func Receipt(id string, r *ledger.Receipt) string {
+	text := fmt.Sprintf("Recorded %s with %s in %s", words.Count(r.Attempts, "attempt"), words.Count(r.Calls, "call"), id)
+	if r.Updated > 0 {
+		text += fmt.Sprintf(" (%d brought up to date)", r.Updated)
+	}
+	return text + "."
+}
+
+// A RunSummary is a line of the list of runs.
+type RunSummary struct {
+	Run    string   `json:"run"`
+	Agents []string `json:"agents"`
+	Tasks  int      `json:"tasks"`
+	Calls  int      `json:"calls"`
+}
+
+// Summarise counts what a run holds.
+func Summarise(run *trace.Run) RunSummary {
+	s := RunSummary{Run: run.ID, Agents: []string{}}
+	tasks := map[string]bool{}
+	for _, a := range run.Attempts {
+		tasks[trace.Signature(a.Task)] = true
+		for _, session := range a.Sessions {
+			if s.Calls += len(session.Calls); session.Agent != "" && !slices.Contains(s.Agents, session.Agent) {
+				s.Agents = append(s.Agents, session.Agent)
+			}
+		}
+	}
+	s.Tasks = len(tasks)
+	return s
+}
+
+// Runs adds the list of runs.
+func (p *Page) Runs(runs []RunSummary) {
+	t := table{columns: []column{{title: "run"}, {title: "agent", shrink: 12}, {title: "tasks", number: true}, {title: "calls", number: true}}}
+	for _, r := range runs {
+		t.add(r.Run, words.List(r.Agents, 3), strconv.Itoa(r.Tasks), strconv.Itoa(r.Calls))
+	}
+	p.table(t)
+}
+
+// Policy adds a policy that has been written to path in the place of before.
+func (p *Page) Policy(path string, before, after *retune.Policy) {
+	if len(after.Blocked) == 0 {
+		p.headline("Wrote "+path+": nothing is blocked", neutral)
+	} else {
+		p.headline("Wrote "+path+": blocked "+words.List(after.Blocked, 8), neutral)
+	}
+	var items []string
+	for _, rule := range after.Rules {
+		items = append(items, rule.String())
+	}
+	if before != nil {
+		for _, tool := range before.Blocked {
+			if after.Check(tool) == nil {
+				items = append(items, tool+" is no longer blocked.")
+			}
+		}
+	}
+	if len(after.Allowed) > 0 {
+		items = append(items, "Always allowed: "+words.List(after.Allowed, 8)+".")
+	}
+	for _, note := range after.Notes {
+		items = append(items, note+".")
+	}
+	p.list(neutral, items)
+}
+
+// NoPolicy says that there is no policy, because it was removed or none is needed.
+func (p *Page) NoPolicy(path string, removed bool, notes []string) {
+	if removed {
+		p.Text("Reset: there is now no policy in " + path + ", and every tool is allowed.")
+	} else {
+		p.Text("Nothing to block, so no policy was written.")
+	}
+	p.list(neutral, notes)
+}

@@ -1,0 +1,135 @@
+// Package ledger keeps runs on disk, since agents delete their transcripts.
+//
+// Call [Open], then [Ledger.Record] to store a run and [Ledger.Load] to turn a
+// run id or a path into one. A run read back compares exactly as its files do.
+// The ledger holds no tool output, and secrets in commands and prompts are masked.
+//
+// A ledger written by a release of this module opens in every later one.
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+const extension = ".jsonl"
+
+// A Ledger is a folder of runs. Any number of processes may use it at once.
+type Ledger struct{ dir string }
+
+// Open returns the ledger in dir, by custom ".repick". Nothing is created
+// until something is recorded.
+func Open(dir string) *Ledger { return &Ledger{dir} }
+
+// Init creates the ledger's folder, if it is not there.
+func (l *Ledger) Init() error { return os.MkdirAll(filepath.Join(l.dir, "runs"), 0o777) }
+
+// path is where a run is written, and olderPath a place that is only read.
+func (l *Ledger) path(id string) string      { return filepath.Join(l.dir, "runs", id+extension) }
+func (l *Ledger) olderPath(id string) string { return filepath.Join(l.dir, id+extension) }
+
+func checkID(id string) error {
+	if id == "" || len(id) > 200 || strings.ContainsAny(id[:1], ".- ") || strings.ContainsAny(id, `/\`) ||
+		strings.ContainsFunc(id, unicode.IsControl) || !filepath.IsLocal(id) {
+		return fmt.Errorf("%q cannot be a run id; use a short name without slashes that starts with a letter or digit, such as run-A", id)
+	}
+	return nil
+}
+
+// List returns the ids of the runs, sorted.
+func (l *Ledger) List() ([]string, error) {
+	var ids []string
+	for _, dir := range []string{filepath.Join(l.dir, "runs"), l.dir} {
+		entries, err := os.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if id, ok := strings.CutSuffix(entry.Name(), extension); ok && !entry.IsDir() && checkID(id) == nil {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
+
+// Read returns a recorded run. If there is none of that id, the error is [fs.ErrNotExist].
+func (l *Ledger) Read(id string) (*trace.Run, error) {
+	if err := checkID(id); err != nil {
+		return nil, err
+	}
+	var found contents
+	for _, path := range []string{l.olderPath(id), l.path(id)} {
+		if err := found.read(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	if found.files == 0 {
+		return nil, fmt.Errorf("run %q: %w", id, fs.ErrNotExist)
+	}
+	return found.run(id)
+}
+
+// Load returns the recorded run of that id if there is one, and otherwise
+// reads it as a path with [trace.Load]. The options apply to both.
+func (l *Ledger) Load(ctx context.Context, idOrPath string, opts *trace.Options) (*trace.Run, error) {
+	ids, _ := l.List() // a path needs no ledger
+	_, missing := os.Stat(idOrPath)
+	var run *trace.Run
+	var err error
+	switch {
+	case slices.Contains(ids, idOrPath):
+		if run, err = l.Read(idOrPath); err == nil && missing == nil {
+			reason := fmt.Sprintf("%q is a run and a path; the run was used, and ./%[1]s names the path", idOrPath)
+			run.Skipped = append(run.Skipped, trace.Problem{Kind: trace.Unapplied, Reason: reason})
+		}
+	case errors.Is(missing, fs.ErrNotExist) && checkID(idOrPath) == nil && filepath.Ext(idOrPath) != extension:
+		return nil, notFound{fmt.Sprintf("%s: no such run, file or folder%s", idOrPath, words.Hint(idOrPath, ids))}
+	case isRunFile(idOrPath):
+		var found contents
+		if err = found.read(idOrPath); err == nil {
+			run, err = found.run(strings.TrimSuffix(filepath.Base(idOrPath), extension))
+		}
+	default:
+		return trace.Load(ctx, []string{idOrPath}, opts)
+	}
+	if err == nil {
+		err = run.Apply(opts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+type notFound struct{ message string }
+
+func (e notFound) Error() string { return e.message }
+func (notFound) Unwrap() error   { return fs.ErrNotExist }
+
+// isRunFile reports whether path is a file that was copied out of a ledger.
+func isRunFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, 32))
+	return bytes.HasPrefix(head, []byte(`{"run_id":`))
+}

@@ -1,0 +1,123 @@
+package ledger
+
+import (
+	"cmp"
+
+	"github.com/repick/repick/capability"
+	"github.com/repick/repick/internal/mask"
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+// formatVersion is written on every line. Lines without one are the TypeScript repick's.
+const formatVersion = 1
+
+const (
+	summaryLength = 200
+	attemptKind   = "attempt"
+)
+
+// A header is what every kind of line has.
+type header struct {
+	RunID   string `json:"run_id"`
+	Version int    `json:"version"`
+	// Kind is attemptKind, or absent for a decision.
+	Kind    string `json:"kind,omitempty"`
+	Agent   string `json:"agent"`
+	TaskSig string `json:"task_sig"`
+	// Attempt is the attempt's id. An export's decisions have none.
+	Attempt string      `json:"attempt,omitempty"`
+	Policy  *policyNote `json:"policy,omitempty"`
+}
+
+type policyNote struct {
+	Blocked  []string `json:"blocked"`
+	Evidence string   `json:"evidence"`
+}
+
+// A decisionLine is one call.
+type decisionLine struct {
+	header
+	StepIdx        int         `json:"step_idx"`
+	Tool           string      `json:"tool"`
+	ArgSummary     string      `json:"arg_summary"`
+	AvailableTools []string    `json:"available_tools"`
+	Outcome        stepOutcome `json:"outcome"`
+
+	Pick   string       `json:"pick"`
+	Class  string       `json:"class"`
+	Status trace.Status `json:"status"`
+
+	Session  int      `json:"session,omitempty"` // index in the attempt line's sessions
+	ID       string   `json:"id,omitempty"`
+	Settled  int      `json:"settled,omitempty"`
+	Shell    bool     `json:"shell,omitempty"`
+	Command  string   `json:"command,omitempty"`
+	Also     []string `json:"also,omitempty"`
+	ExitCode *int     `json:"exit_code,omitempty"`
+	Line     int      `json:"line,omitempty"`
+}
+
+type stepOutcome struct {
+	Resolved *bool    `json:"resolved,omitempty"`
+	Secs     *float64 `json:"secs,omitempty"`
+	Tokens   *int64   `json:"tokens,omitempty"`
+	Retried  bool     `json:"retried"`
+	Fallback *string  `json:"fallback"`
+}
+
+// An attemptLine holds an attempt's outcome and totals. Its decisions follow it.
+type attemptLine struct {
+	header
+	Task     string          `json:"task"`
+	Outcome  trace.Outcome   `json:"outcome"`
+	Totals   trace.Usage     `json:"totals"`
+	Sessions []trace.Session `json:"sessions"`
+}
+
+func newHeader(id string, a *trace.Attempt, policy *policyNote) header {
+	h := header{RunID: id, Version: formatVersion, TaskSig: trace.Signature(a.Task), Attempt: a.ID, Policy: policy}
+	if len(a.Sessions) > 0 {
+		h.Agent = a.Sessions[0].Agent
+	}
+	return h
+}
+
+func newDecisionLine(h header, session int, call trace.Call, rules *capability.Rules) decisionLine {
+	line := decisionLine{
+		header: h, StepIdx: call.Turn, Tool: call.Tool, ArgSummary: mask.Summary(call.Args, summaryLength),
+		AvailableTools: []string{}, Outcome: stepOutcome{Secs: call.Seconds},
+		Pick: cmp.Or(call.Pick, call.Tool), Class: rules.Classify(call), Status: cmp.Or(call.Status, trace.Unknown),
+	}
+	if d := call.Decision; d != nil {
+		line.Attempt, line.StepIdx, line.AvailableTools = "", d.Step, append(line.AvailableTools, d.Offered...)
+		line.Outcome = stepOutcome{Resolved: &d.Resolved, Secs: cmp.Or(call.Seconds, new(0.0)), Tokens: &d.Tokens, Retried: d.Retried}
+		if d.Fallback != "" {
+			line.Outcome.Fallback = &d.Fallback
+		}
+		return line
+	}
+	// The attempt line has these once: a whole prompt, the tools on offer, the policy.
+	line.TaskSig, line.Policy = words.Short(h.TaskSig, summaryLength), nil
+	line.Session, line.ID, line.Settled, line.Line = session, call.ID, call.Settled, call.Line
+	line.Shell, line.Also, line.ExitCode = call.Shell, call.Also, call.ExitCode
+	// Command has lost its quotes, and with them the end of a secret that holds a space.
+	if call.Command != call.Args {
+		if line.Command = line.Pick; mask.Text(call.Args) == call.Args {
+			line.Command = mask.Summary(call.Command, summaryLength)
+		}
+	}
+	return line
+}
+
+func (line *decisionLine) call(s *trace.Session) trace.Call {
+	call := trace.Call{
+		Session: s.ID, Turn: line.StepIdx, Settled: line.Settled, ID: line.ID, Tool: line.Tool, Pick: line.Pick,
+		Shell: line.Shell, Args: line.ArgSummary, Status: line.Status, ExitCode: line.ExitCode, Seconds: line.Outcome.Secs,
+		Also: line.Also, File: s.File, Line: line.Line,
+	}
+	if line.Shell {
+		call.Command = cmp.Or(line.Command, line.ArgSummary)
+	}
+	return call
+}

@@ -1,0 +1,198 @@
+package ledger
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/repick/repick/capability"
+	"github.com/repick/repick/internal/atomicfile"
+	"github.com/repick/repick/internal/mask"
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+// Options change how a run is recorded. nil means the defaults.
+type Options struct {
+	// Rules give the class that is stored with each call (the built-in ones).
+	Rules *capability.Rules
+	// Blocked and Evidence note the policy in force, and Blocks says which tools
+	// it takes out of those on offer.
+	Blocked  []string
+	Evidence string
+	Blocks   func(tool string) bool
+}
+
+// A Receipt says what was recorded.
+type Receipt struct {
+	Attempts int `json:"attempts"`
+	Calls    int `json:"calls"`
+	// Updated counts the attempts that the run had already.
+	Updated  int      `json:"updated"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Record adds a run's attempts to the run of that id, all or nothing. An
+// export's decisions are always further steps. Any other attempt whose id is
+// there already is brought up to date.
+//
+// To count once what a fork shares with a session that was recorded before,
+// read the transcripts with [trace.Options.Earlier] set to the recorded run.
+func (l *Ledger) Record(ctx context.Context, id string, run *trace.Run, opts *Options) (*Receipt, error) {
+	if err := checkID(id); err != nil {
+		return nil, err
+	}
+	if run == nil || len(run.Attempts) == 0 {
+		return nil, errors.New("nothing to record: the input has no tasks, or only copies of what the run has")
+	}
+	for _, p := range run.Skipped {
+		if p.Kind == trace.Unreadable {
+			return nil, fmt.Errorf("%s; nothing was recorded, so mend that file or leave it out", p)
+		}
+	}
+	r := &recording{id: id, opts: *cmp.Or(opts, &Options{})}
+	if len(r.opts.Blocked) > 0 {
+		r.policy = &policyNote{r.opts.Blocked, r.opts.Evidence}
+	}
+	err := atomicfile.Locked(ctx, l.path(id), func() error {
+		if err := r.read(l.path(id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if err := r.merge(run); err != nil {
+			return err
+		}
+		return atomicfile.Replace(l.path(id), r.write)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &r.receipt, nil
+}
+
+// A recording is a run's file on its way to being replaced.
+type recording struct {
+	contents
+	id      string
+	opts    Options
+	policy  *policyNote
+	receipt Receipt
+}
+
+func (r *recording) merge(run *trace.Run) error {
+	known := map[string]bool{}
+	for _, line := range r.decisions {
+		known[stepKey(line)] = true
+	}
+	repeated := 0
+	for _, a := range run.Attempts {
+		a = r.prepared(a)
+		r.receipt.Attempts++
+		r.receipt.Calls += countCalls(a.Sessions...)
+		if old := r.byID[a.ID]; old != nil && !a.IsExport() {
+			r.receipt.Updated++
+			a = r.update(old.Attempt, a)
+		}
+		lines, err := r.encode(&a)
+		if err != nil {
+			return fmt.Errorf("task %q: %w", words.Short(a.Task, 40), err)
+		}
+		if !a.IsExport() {
+			r.put(&stored{a, lines})
+			continue
+		}
+		for _, line := range lines {
+			if r.decisions = append(r.decisions, line); known[stepKey(line)] {
+				repeated++
+			}
+		}
+	}
+	if repeated > 0 {
+		r.warnf("run %s already had the same content for %s; they now count twice", r.id, words.Count(repeated, "step"))
+	}
+	return nil
+}
+
+func (r *recording) warnf(format string, args ...any) {
+	r.receipt.Warnings = append(r.receipt.Warnings, fmt.Sprintf(format, args...))
+}
+
+// stepKey is the content of an export's step, whoever wrote the line.
+func stepKey(line []byte) string {
+	var d decisionLine
+	_ = json.Unmarshal(line, &d) // a field that is spelled oddly only makes the line unlike others
+	return fmt.Sprintln(d.TaskSig, d.StepIdx, d.Tool, d.ArgSummary, *cmp.Or(d.Outcome.Resolved, new(false)),
+		*cmp.Or(d.Outcome.Secs, new(0.0)), *cmp.Or(d.Outcome.Tokens, new(int64(0))))
+}
+
+// prepared returns a copy of an attempt without copies, secrets and blocked tools.
+func (r *recording) prepared(a trace.Attempt) trace.Attempt {
+	a.ID, a.Sessions = cmp.Or(a.ID, rand.Text()), slices.Clone(a.Sessions)
+	if a.Task != trace.Signature(a.Task) {
+		a.Task = mask.Text(a.Task)
+	}
+	offered := func(tools []string) []string {
+		return slices.DeleteFunc(slices.Clone(tools), func(tool string) bool { return r.opts.Blocks != nil && r.opts.Blocks(tool) })
+	}
+	for i := range a.Sessions {
+		s := &a.Sessions[i]
+		s.Offered = offered(s.Offered)
+		s.Calls = slices.DeleteFunc(slices.Clone(s.Calls), func(c trace.Call) bool { return c.Copy })
+		for j, call := range s.Calls {
+			if call.Decision != nil {
+				s.Calls[j].Decision = new(*call.Decision)
+				s.Calls[j].Decision.Offered = offered(call.Decision.Offered)
+			}
+		}
+	}
+	return a
+}
+
+func countCalls(sessions ...trace.Session) int {
+	n := 0
+	for _, s := range sessions {
+		n += len(s.Calls)
+	}
+	return n
+}
+
+func (r *recording) encode(a *trace.Attempt) ([][]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	h := newHeader(r.id, a, r.policy)
+	if !a.IsExport() {
+		line := attemptLine{h, a.Task, a.Outcome, a.Totals, a.Sessions}
+		line.Kind = attemptKind
+		if err := enc.Encode(line); err != nil {
+			return nil, err
+		}
+	}
+	for i, s := range a.Sessions {
+		for _, call := range s.Calls {
+			if err := enc.Encode(newDecisionLine(h, i, call, r.opts.Rules)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return bytes.Split(bytes.TrimSpace(buf.Bytes()), []byte("\n")), nil
+}
+
+func (r *recording) write(w io.Writer) error {
+	lines := slices.Clone(r.decisions)
+	for _, a := range r.attempts {
+		lines = append(lines, a.lines...)
+	}
+	for _, line := range lines {
+		if _, err := fmt.Fprintf(w, "%s\n", line); err != nil {
+			return err
+		}
+	}
+	return nil
+}

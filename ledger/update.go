@@ -1,0 +1,52 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/repick/repick/trace"
+)
+
+// update brings a stored attempt up to date. Whatever the new reading lacks is
+// kept, because the ledger may be its only copy: a subagent whose file is
+// gone, the original of a fork, an outcome given earlier.
+func (r *recording) update(old, fresh trace.Attempt) trace.Attempt {
+	merged, whole := fresh, true
+	merged.Sessions = slices.Clone(old.Sessions)
+	seen := map[int]bool{}
+	for _, s := range fresh.Sessions {
+		at := -1
+		for i := range old.Sessions {
+			if old.Sessions[i].ID == s.ID && !seen[i] && at < 0 {
+				at, seen[i] = i, true
+			}
+		}
+		switch {
+		case at < 0:
+			merged.Sessions = append(merged.Sessions, s)
+		case len(s.Calls) < len(old.Sessions[at].Calls):
+			r.warnf("session %s has %d calls in the run and %d in the input; the longer record was kept", s.ID, len(old.Sessions[at].Calls), len(s.Calls))
+			merged.Outcome.CutOff, whole = old.Outcome.CutOff, false
+		default:
+			merged.Sessions[at] = s
+		}
+	}
+	if !fresh.Outcome.Known() || fresh.Outcome.Assumed {
+		if old.Outcome.Known() && !old.Outcome.Assumed {
+			merged.Outcome.Resolved, merged.Outcome.Score, merged.Outcome.Assumed = old.Outcome.Resolved, old.Outcome.Score, false
+		}
+	}
+	if whole && len(seen) == len(old.Sessions) {
+		merged.Sessions = fresh.Sessions
+		return merged
+	}
+	slices.SortStableFunc(merged.Sessions, func(a, b trace.Session) int { return cmp.Compare(min(len(a.Parent), 1), min(len(b.Parent), 1)) })
+	if len(fresh.Sessions) == 0 || merged.Sessions[0].ID != fresh.Sessions[0].ID {
+		merged.Task = old.Task
+	}
+	if len(fresh.Sessions) == 0 || fresh.Sessions[0].Parent != "" {
+		merged.Outcome.CutOff = old.Outcome.CutOff
+	}
+	merged.Totals = merged.SumSessions()
+	return merged
+}

@@ -1,0 +1,110 @@
+package retune
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/repick/repick/internal/atomicfile"
+	"github.com/repick/repick/internal/input"
+)
+
+// FileName is the policy's name in the state folder.
+const FileName = "retune.json"
+
+// formatVersion is written into the file. One without is the TypeScript repick's.
+const formatVersion = 1
+
+const maxFile = 64 << 20
+
+// fields is Policy without its methods, which would recurse.
+type fields Policy
+
+type saved struct {
+	*fields
+	Version int `json:"version"`
+}
+
+// MarshalJSON gives the policy as it stands in its file, with the format version.
+func (p *Policy) MarshalJSON() ([]byte, error) {
+	full := *p
+	full.Allowed, full.Blocked = append([]string{}, p.Allowed...), append([]string{}, p.Blocked...)
+	full.Rules = append([]Rule{}, p.Rules...)
+	return json.Marshal(saved{(*fields)(&full), formatVersion})
+}
+
+// Load reads a policy. Where there is no file, it returns nil and no error.
+func Load(path string) (*Policy, error) {
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := input.ReadAll(f, maxFile)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	p := &Policy{}
+	file := saved{fields: (*fields)(p)}
+	err = json.Unmarshal(data, &file)
+	if file.Version > formatVersion {
+		return nil, fmt.Errorf("%s: format version %d is newer than this repick reads (%d); upgrade repick", path, file.Version, formatVersion)
+	}
+	if err == nil && p.Blocked == nil {
+		err = errors.New(`it has no "blocked" list`)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s%s; mend it, or remove it with repick retune --reset", path, describe(err, data))
+	}
+	if file.Version == 0 && len(p.Rules) == 0 && strings.HasPrefix(p.Evidence, "ab:") {
+		for _, tool := range p.Blocked {
+			p.Rules = append(p.Rules, Rule{Tool: tool, Strength: "unknown", Reason: "it lost the comparison " + p.Evidence, Tasks: []string{}})
+		}
+	}
+	return p, nil
+}
+
+// describe gives the rest of an error that starts with the file's name.
+func describe(err error, data []byte) string {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	var syntax *json.SyntaxError
+	var mistyped *json.UnmarshalTypeError
+	switch {
+	case errors.As(err, &syntax):
+		return fmt.Sprintf(":%d: not valid JSON (%v)", line(syntax.Offset), err)
+	case errors.As(err, &mistyped) && mistyped.Field != "":
+		return fmt.Sprintf(":%d: %q cannot be a JSON %s", line(mistyped.Offset), strings.TrimPrefix(mistyped.Field, "fields."), mistyped.Value)
+	case mistyped != nil:
+		return ": not a JSON object"
+	}
+	return ": " + err.Error()
+}
+
+// Update replaces the policy at path with what change makes of it. change gets
+// nil if there is no policy, and may return nil to leave things as they are.
+// Updates by other processes wait their turn, and a reader always sees a whole file.
+func Update(ctx context.Context, path string, change func(current *Policy) (*Policy, error)) error {
+	return atomicfile.Locked(ctx, path, func() error {
+		current, err := Load(path)
+		if err != nil {
+			return err
+		}
+		next, err := change(current)
+		if err != nil || next == nil {
+			return err
+		}
+		data, err := json.MarshalIndent(next, "", "  ")
+		if err != nil {
+			return err
+		}
+		return atomicfile.Write(path, append(data, '\n'))
+	})
+}
