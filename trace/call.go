@@ -102,7 +102,7 @@ func finish(c *reader.Call, session, file string) Call {
 	call.Pick, call.Command, call.Also = cmp.Or(line.Pick(), c.Tool), clip(line.Command()), line.Others()
 	if call.Status == OK || call.Status == Failed && call.ExitCode != nil {
 		statuses := [...]Status{shell.Worked: OK, shell.Failed: Failed, shell.NoMatch: Empty, shell.Concealed: Unknown}
-		call.Status = statuses[line.Meaning(*cmp.Or(call.ExitCode, new(0)), c.Result.Quiet)]
+		call.Status = statuses[line.MeaningWith(*cmp.Or(call.ExitCode, new(0)), c.Result.Quiet, c.Result.Opening)]
 	}
 	return call
 }

@@ -2,6 +2,8 @@ package trace
 
 import (
 	"cmp"
+	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/repick/repick/internal/reader"
@@ -14,10 +16,13 @@ type copies struct {
 	sessions []string
 	earlier  int // how many of the sessions were read before this input
 	formats  map[[2]string]*reader.Format
+	steps    map[uint64]*string // the path of the first export with each step
+	seed     maphash.Seed
 }
 
 func newCopies(earlier *Run) *copies {
 	c := &copies{owners: map[reader.Key]int32{}, formats: map[[2]string]*reader.Format{}}
+	c.steps, c.seed = map[uint64]*string{}, maphash.MakeSeed()
 	for _, a := range cmp.Or(earlier, &Run{}).Attempts {
 		for _, s := range a.Sessions {
 			for _, key := range reader.Unpack(s.Fingerprint) {
@@ -44,6 +49,39 @@ func (c *copies) isTwin(f *file) bool {
 		c.formats[id] = f.format
 	}
 	return false
+}
+
+// warnOfRepeats notes the steps of an export that another export has too, alike
+// in every figure. They stay in: a line has no identity to prove it a copy.
+func (c *copies) warnOfRepeats(f *file) {
+	type step struct {
+		task, tool, args string
+		number           int
+		tokens           int64
+		seconds          float64
+	}
+	path, problem := new(f.path), Problem{Kind: Unapplied, File: f.path}
+	for _, p := range f.parts {
+		if !p.isExport() {
+			return
+		}
+		task := Signature(p.raw.Task)
+		for i := range p.Calls {
+			call := &p.Calls[i]
+			key := maphash.Comparable(c.seed, step{task, call.Tool, call.Args, call.Decision.Step, call.Decision.Tokens, *call.Seconds})
+			if first, seen := c.steps[key]; !seen {
+				c.steps[key] = path
+			} else if first != path {
+				if problem.Count++; problem.Count == 1 {
+					problem.Line = call.Line
+					problem.Reason = fmt.Sprintf("repeats a step of %s, which is counted twice; remove the file if it is a copy", *first)
+				}
+			}
+		}
+	}
+	if problem.Count > 0 {
+		f.skipped = append(f.skipped, problem)
+	}
 }
 
 func (c *copies) mark(f *file) {

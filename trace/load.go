@@ -94,6 +94,7 @@ func merge(files []*file, seen *copies, opts *Options) *Run {
 			continue
 		}
 		seen.mark(f)
+		seen.warnOfRepeats(f)
 	}
 	for _, f := range files {
 		run.Skipped = append(run.Skipped, f.skipped...)

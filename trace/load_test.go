@@ -50,6 +50,9 @@ func TestTaskNames(t *testing.T) {
 	}
 	for want, records := range map[string][]string{
 		"after clear":  {prompt("<command-name>/clear</command-name>"), prompt("<local-command-stdout></local-command-stdout>"), prompt("after clear"), answer},
+		"after init":   {prompt("<command-name>/init</command-name>"), answer, prompt("after init")},
+		"/init":        {prompt("<command-name>/init</command-name>"), answer, prompt("!ls")},
+		"after escape": {prompt("!echo hello"), answer, prompt("after escape")},
 		"after model":  {prompt("<command-name>/model</command-name>"), prompt("after model"), answer},
 		"/review 12":   {prompt("<command-name>/review</command-name><command-args>12</command-args>"), with(`"isMeta":true`, prompt("expanded")), answer},
 		"in an editor": {prompt("<ide_opened_file>a.go</ide_opened_file> in an editor"), answer},

@@ -172,3 +172,23 @@ func TestHugeFileInBoundedMemory(t *testing.T) {
 		t.Errorf("the heap reached %d bytes", probe.most)
 	}
 }
+
+func TestBrokenPipedSearch(t *testing.T) {
+	const line, text = "rg x | head", "bash: rg: command not found"
+	equal(t, "Claude", summary(parse(t, nil, bash("a", line), result("a", text, false))), "rg:unknown 15")
+	for _, out := range []string{
+		"Process exited with code 0\nOutput:\n" + text,
+		`{"output":"` + text + `","metadata":{"exit_code":0}}`,
+	} {
+		equal(t, out, summary(parse(t, nil, meta("s", ""), command("a", line), output("a", out))), "rg:unknown")
+	}
+}
+
+func TestCopiedExportIsReported(t *testing.T) {
+	const step = `{"task":"t","step":0,"tool":"Grep","resolved":true,"secs":1,"tokens":5}`
+	dir := folder(t, map[string]string{"a.jsonl": lines(step, step), "b.jsonl": lines(step), "c.jsonl": lines(strings.Replace(step, ":5", ":6", 1))})
+	skipped := load(t, nil, dir).Skipped
+	if len(skipped) != 1 || !strings.HasSuffix(skipped[0].File, "b.jsonl") || !strings.Contains(skipped[0].Reason, "a.jsonl") {
+		t.Errorf("got %v, want one warning that b.jsonl repeats a.jsonl", skipped)
+	}
+}

@@ -12,7 +12,7 @@ const (
 	Unsupported   ProblemKind = "unsupported"    // a transcript in a folder that has no reader
 	NotTranscript ProblemKind = "not-transcript" // any other file in a folder
 	NoActivity    ProblemKind = "no-activity"    // a transcript without prompts, replies or calls of its own
-	Unapplied     ProblemKind = "unapplied"      // an option or an outcome that found nothing to apply to
+	Unapplied     ProblemKind = "unapplied"      // an option or an outcome that found nothing to apply to, or another warning
 )
 
 // A Problem is a part of the input that was passed over.

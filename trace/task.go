@@ -54,12 +54,30 @@ func taskOf(p *part, opts *Options) string {
 		return task
 	}
 	// A fork that stands alone is named for the history it has, and a subagent for its brief.
+	var command string
 	for _, span := range p.raw.Spans {
-		if span.Prompt != "" && (!span.Replay || p.Parent == "") {
+		switch {
+		case span.Prompt == "" || span.Replay && p.Parent != "" || isShellEscape(span.Prompt):
+		case isBareCommand(span.Prompt):
+			command = cmp.Or(command, masked(span.Prompt))
+		default:
 			return masked(span.Prompt)
 		}
 	}
-	return filepath.ToSlash(trimExtension(p.file.below))
+	return cmp.Or(command, filepath.ToSlash(trimExtension(p.file.below)))
+}
+
+// isBareCommand reports whether a prompt is a slash command without arguments,
+// which opens unrelated sessions alike.
+func isBareCommand(prompt string) bool {
+	name, ok := strings.CutPrefix(prompt, "/")
+	return ok && !strings.ContainsAny(name, "/. \t\n")
+}
+
+// isShellEscape reports whether a prompt is a line for the shell, such as "!ls".
+// A Markdown image and an exclamation are not.
+func isShellEscape(prompt string) bool {
+	return strings.HasPrefix(prompt, "!") && !reader.HasPrefix(prompt, "![", "!!")
 }
 
 func masked(task string) string { return mask.Text(strings.TrimSpace(task)) }

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"strings"
 	"time"
 
 	"github.com/repick/repick/internal/jsonx"
@@ -48,6 +49,9 @@ type Result struct {
 	Exit   *int
 	// Quiet says that a shell call is known to have printed nothing.
 	Quiet bool
+	// Opening is the first line of a shell call's output, if it has the shape
+	// of an error message. Printed sets it and Quiet.
+	Opening string `json:",omitempty"`
 	// Seconds is the agent's own figure. Without one, Time gives the duration.
 	Seconds *float64
 	Time    time.Time
@@ -60,6 +64,22 @@ func Exited(code int, quiet bool) Result {
 		status = Failed
 	}
 	return Result{Status: status, Exit: &code, Quiet: quiet}
+}
+
+// MaxOpening is how much of a command's output Printed looks at.
+const MaxOpening = 256
+
+// Printed returns r with what the start of a command's output tells, without
+// any header that the agent adds. Every reader that has the output calls it:
+// it is all that shows a search to be broken when a pipe hides the exit code.
+func (r Result) Printed(output string) Result {
+	output = strings.TrimSpace(output)
+	r.Quiet, r.Opening = output == "", ""
+	first, _, _ := strings.Cut(output[:min(len(output), MaxOpening)], "\n")
+	if first = strings.TrimSpace(first); strings.Contains(first, ": ") || strings.HasSuffix(first, ":") {
+		r.Opening = strings.Clone(first)
+	}
+	return r
 }
 
 // ExitedWith is Exited for a code in a JSON field, and false if there is none.

@@ -1,5 +1,10 @@
 package shell
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Meaning is what an exit code says about a line.
 type Meaning int
 
@@ -11,15 +16,75 @@ const (
 	Concealed         // the code is another program's, so it says nothing
 )
 
+// Exit codes that speak of another program.
+const (
+	xargsFailed = 123 // a command run by xargs exited non-zero
+	brokenPipe  = 141
+)
+
+// MeaningWith is Meaning for a line whose output is known to open with the
+// given text. Where that is an error message, no success is taken on trust.
+func (l Line) MeaningWith(exit int, quiet bool, opening string) Meaning {
+	meaning := l.Meaning(exit, quiet)
+	if meaning == Failed || l.main < 0 || opening == "" {
+		return meaning
+	}
+	if main := l.steps[l.main]; (main.piped || main.ignored || exit != 0) && l.complains(opening) {
+		return Concealed
+	}
+	return meaning
+}
+
+// complains reports whether text is an error message of the shell or of one of
+// the line's programs.
+func (l Line) complains(text string) bool {
+	speaker, message, ok := strings.Cut(text, ":")
+	if !ok || strings.HasPrefix(message, " warning:") {
+		return false
+	}
+	speaker = baseName(strings.TrimPrefix(speaker, "-"))
+	if speaker == "(eval)" || speaker == "zsh" || strings.HasSuffix(message, "command not found") {
+		return true
+	}
+	// A search prints "file:match", with no space.
+	if message != "" && message[0] != ' ' {
+		return false
+	}
+	return isShell(speaker) || slices.ContainsFunc(l.steps, func(s step) bool {
+		switch program := s.words[0]; {
+		case speaker == program || slices.Contains(s.wrappers, speaker):
+			return true
+		case program == "git":
+			return speaker == "fatal" || speaker == "error"
+		case program == "rg":
+			return speaker == "error" || speaker == "regex parse error" || strings.Contains(message, "(os error ")
+		case program == "fd" || program == "fdfind":
+			return speaker == "error" || speaker == "[fd error]"
+		default: // agents put these in the place of grep and find
+			return program == "grep" && speaker == "ugrep" || program == "find" && speaker == "bfs"
+		}
+	})
+}
+
 // Meaning reads an exit code. quiet says that the line printed nothing.
 func (l Line) Meaning(exit int, quiet bool) Meaning {
 	switch {
-	case exit != 0 && (exit != 1 || l.main < 0):
-		return Failed
-	case l.main < 0:
+	case l.main < 0 && exit == 0:
 		return Worked
+	case l.main < 0:
+		return Failed
 	case exit == 1:
 		return l.meaningOfOne(quiet)
+	case exit == brokenPipe && slices.ContainsFunc(l.steps, stopsReading), exit == xargsFailed && l.endsInXargsSearch():
+		if roleOf(l.steps[l.main].words) == worker {
+			return Concealed
+		}
+		if exit == xargsFailed && quiet {
+			return NoMatch
+		}
+		return Worked
+	case exit != 0:
+		return Failed
 	case l.concealed():
 		return Concealed
 	}
@@ -30,6 +95,22 @@ func (l Line) Meaning(exit int, quiet bool) Meaning {
 		return NoMatch
 	}
 	return Worked
+}
+
+// stopsReading reports whether a filter may close its pipe before the end.
+func stopsReading(s step) bool {
+	return s.filter && (s.words[0] == "head" ||
+		roleOf(s.words) == matcher && (hasOption(s.words, 'q', "--quiet") || hasOption(s.words, 'm', "--max-count")))
+}
+
+// endsInXargsSearch reports whether the last thing that xargs runs is a search.
+func (l Line) endsInXargsSearch() bool {
+	for _, s := range slices.Backward(l.steps) {
+		if slices.Contains(s.wrappers, "xargs") {
+			return roleOf(s.words) == matcher
+		}
+	}
+	return false
 }
 
 // acts reports whether a find command does something to what it finds.
@@ -86,12 +167,14 @@ func (l Line) meaningOfOne(quiet bool) Meaning {
 		}
 	}
 	switch {
-	case l.concealed():
+	case l.concealed(), other && roleOf(l.steps[l.main].words) == worker:
 		return Concealed
 	case quiet:
 		return answer
 	case other:
 		return Concealed
+	case slices.ContainsFunc(l.steps[l.main+1:], func(s step) bool { return !s.filter && !s.nested }):
+		return Worked // in "sed -n 1p a; rg x" the answer is not the pick's, and the output is
 	case prepared && role == matcher && len(l.steps) == 2 && !hasOption(last.words, 'c', "--count"):
 		return Failed // a search that finds nothing prints nothing, so the cd spoke
 	}

@@ -22,14 +22,19 @@ const (
 func roleOf(words []string) role {
 	switch words[0] {
 	case "cd", "pushd", "popd", "export", "unset", "set", "source", ".", "local", "declare", "readonly",
-		"trap", "shopt", "setopt", "ulimit", "umask", "alias", "read", "Set-Location":
+		"trap", "shopt", "setopt", "ulimit", "umask", "alias", "read", "eval", "deactivate", "Set-Location":
 		return setup
+	case "conda", "mamba", "micromamba", "nvm", "fnm", "rvm", "sdk", "pyenv", "rbenv", "asdf", "mise", "direnv", "module":
+		if len(words) > 1 && slices.Contains([]string{"activate", "deactivate", "use", "shell", "local", "allow", "trust", "load"}, words[1]) {
+			return setup
+		}
 	case "echo", "printf", "true", ":", "sleep", "wait", "pwd", "date", "exit", "yes", "clear", "Write-Host", "Write-Output":
 		return chatter
 	case "mkdir", "mktemp", "rm", "chmod", "touch", "dirname", "basename", "seq":
 		return housekeeping
 	case "cat", "head", "tail", "sed", "nl", "less", "more", "bat", "wc", "ls", "tree", "stat", "file", "du", "df", "ps",
 		"awk", "jq", "yq", "sort", "uniq", "cut", "tr", "tee", "xxd", "od", "strings", "env", "printenv", "column",
+		"tac", "rev", "fold", "paste", "comm", "hexdump", "base64", "json.tool", "readlink", "realpath", "uname", "whoami",
 		"Get-Content", "Get-ChildItem", "Select-Object":
 		return viewer
 	case "find", "fd", "fdfind", "Select-String":
@@ -54,12 +59,37 @@ func prepares(words []string) bool {
 	return false
 }
 
+// setsStage reports whether a worker matters more than a look at files, but
+// less than any other worker, as in "git stash && go test".
+func setsStage(words []string) bool {
+	args := operands(words)
+	if len(args) == 0 {
+		return false
+	}
+	switch words[0] {
+	case "git":
+		return slices.Contains([]string{"add", "stash", "checkout", "switch", "restore", "fetch"}, args[0])
+	case "npm", "pnpm", "yarn", "bun", "pip", "pip3", "uv", "poetry", "bundle", "composer":
+		return slices.Contains([]string{"install", "i", "ci", "sync"}, args[0])
+	case "go":
+		return args[0] == "mod" || args[0] == "clean"
+	}
+	return false
+}
+
 func gitRole(args []string) role {
 	if len(args) > 0 {
 		switch args[0] {
 		case "grep":
 			return matcher
-		case "log", "show", "diff", "status", "blame", "branch", "ls-files", "ls-tree", "rev-parse", "rev-list", "shortlog", "reflog":
+		case "diff", "diff-index", "diff-files":
+			if slices.Contains(args, "--quiet") || slices.Contains(args, "--exit-code") || slices.Contains(args, "--no-index") {
+				return comparer
+			}
+			return viewer
+		case "merge-base", "check-ignore":
+			return comparer
+		case "log", "show", "status", "blame", "branch", "ls-files", "ls-tree", "rev-parse", "rev-list", "shortlog", "reflog":
 			return viewer
 		}
 	}

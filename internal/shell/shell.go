@@ -17,7 +17,7 @@ type Line struct {
 type step struct {
 	words    []string // the program's base name, then its arguments
 	wrappers []string // what it was run through: sudo, env, xargs...
-	filter   bool     // it reads a pipe
+	filter   bool     // it works on the output of the step before
 	piped    bool     // it writes to a pipe, whose end decides the exit code
 	ignored  bool     // the line goes on, or ends well, even if it fails
 	nested   bool     // it runs inside $(...)
@@ -51,8 +51,12 @@ func (s step) rank() int {
 		return 2
 	case s.nested, role == housekeeping, prepares(s.words):
 		return 3
+	case role != worker:
+		return 4
+	case setsStage(s.words):
+		return 5
 	}
-	return 4
+	return 6
 }
 
 // Pick names the program that the line is there to run, with its subcommand

@@ -16,6 +16,12 @@ func TestPick(t *testing.T) {
 		"echo start; mkdir -p x; make": "make", "gofmt -w . && go test": "go test", "cp a b": "cp",
 		"cat <<'EOF' > f\ngrep x\nEOF": "cat", "for f in $(ls); do wc $f; done": "wc", "cat f | grep x": "cat",
 		"sed -n 1p app/(a)/x.ts": "sed", `pwsh -Command "Get-Content f"`: "Get-Content", `"C:\bin\rg.exe" x`: "rg",
+		"ls && go test ./...": "go test", "git status && npm test": "npm test", "cat > t.py <<E\nx\nE\npytest t.py": "pytest",
+		"yes | npm install": "npm install", "cat f | python3 x.py": "python3", "cat f | grep x | python3 x.py": "cat",
+		"conda activate x && pytest": "pytest", "nvm use 18 && npm test": "npm test", `eval "$(x)" && pytest`: "pytest", `eval "go test"`: "go test",
+		"git add x && foo": "foo", "npm ci && npm test": "npm test", "npm ci && ls": "npm ci", "make && grep x f": "make",
+		"go test | grep FAIL": "go test", "find . | xargs grep x": "find", "git diff | patch": "git",
+		"bash docs/demo.sh": "demo.sh", "bash -euo pipefail x.sh -c y": "x.sh", "bash -n x.sh": "bash", "bash <(curl u)": "bash",
 		"command -v go": "command", "rg 'unclosed": "rg",
 		"rg " + strings.Repeat("$(", 100_000): "rg",
 	} {
@@ -42,6 +48,7 @@ func TestNames(t *testing.T) {
 	}{
 		{"make && grep x", "grep", true}, {"echo $(grep x f)", "grep", true}, {`sh -c '\grep x'`, "grep", true},
 		{"if true; then grep x; fi", "grep", true}, {"sudo rm x", "sudo", true}, {"git -C x push origin", "git push", true},
+		{"yes | npm install", "npm", true}, {"bash x.sh", "bash", true}, {"bash x.sh", "x.sh", true},
 		{"gh pr merge 1", "gh pr merge", true}, {"ps | grep x", "grep", false}, {"echo grep", "grep", false},
 		{"cat <<EOF\n$(grep x f)\nEOF", "grep", true}, {"cat < <(grep x f)", "grep", true}, {"cat <<'EOF'\n$(grep x f)\nEOF", "grep", false},
 	} {
@@ -72,10 +79,38 @@ func TestMeaning(t *testing.T) {
 		{"go test | grep FAIL", 1, true, Concealed}, {"go vet | grep -v x && echo OK", 1, true, Concealed},
 		{"make && grep x f", 1, false, Concealed}, {"make && echo OK", 1, false, Failed}, {"go build && go test", 0, false, Worked},
 		{"set -o pipefail; go test | tail", 0, false, Worked}, {"set -e\nmake\nmake install", 0, false, Worked},
+		{"sed -n 1,5p a; rg x", 1, false, Worked}, {"echo a; rg x", 1, false, NoMatch}, {"go vet && grep x f", 1, true, Concealed},
+		{"ls && go test", 1, false, Failed}, {"git add x && foo", 127, false, Failed}, {"cat f | grep x", 1, true, NoMatch},
+		{"git diff --quiet", 1, true, Worked}, {"git diff --exit-code", 1, false, Worked}, {"git diff --quiet", 128, false, Failed},
+		{"find . | xargs grep x", 123, true, NoMatch}, {"find . | xargs grep x", 123, false, Worked}, {"find . | xargs rm", 123, false, Failed},
+		{"set -o pipefail; rg x | head", 141, false, Worked}, {"set -o pipefail; make | head", 141, false, Concealed}, {"rg x", 141, false, Failed},
+		{"go test || exit 1", 0, false, Worked}, {"go test || exit 1", 1, false, Failed}, {"go test || exit 0", 0, false, Concealed},
+		{"go test || { echo no; exit 2; }; echo ok", 0, false, Worked}, {"go test || { echo no; exit; }", 0, false, Concealed},
+		{"(go test || exit 1); echo ok", 0, false, Concealed}, {"go test | tail || exit 1", 0, false, Concealed},
 		{"git log | head", 0, false, Worked}, {"go test &", 0, true, Concealed},
 	} {
 		if got := Parse(c.line).Meaning(c.exit, c.quiet); got != c.want {
 			t.Errorf("%q, exit %d, quiet %v: got %d, want %d", c.line, c.exit, c.quiet, got, c.want)
+		}
+	}
+}
+
+func TestMeaningWith(t *testing.T) {
+	for _, c := range []struct {
+		line    string
+		exit    int
+		opening string
+		want    Meaning
+	}{
+		{"rg x | head", 0, "bash: rg: command not found", Concealed}, {"rg x | head", 0, "(eval):1: no matches found: *.go", Concealed},
+		{"rg x | head", 0, "/bin/sh: 1: rg: not found", Concealed}, {"rg '(' | head", 0, "rg: regex parse error:", Concealed},
+		{"cat f | grep x", 1, "cat: f: No such file or directory", Concealed}, {"git log x | head", 0, "fatal: bad revision", Concealed},
+		{"find . | xargs grep x", 123, "grep: d: Is a directory", Concealed}, {"ls x || true", 0, "ls: x: No such file", Concealed},
+		{"rg x | head", 0, "bin/rg:3: x", Worked}, {"cat f | head", 0, "name: x", Worked}, {"cat log", 0, "cat: quoted", Worked},
+		{"rg x | head", 0, "bash: warning: setlocale", Worked}, {"rg '('", 2, "rg: regex parse error:", Failed},
+	} {
+		if got := Parse(c.line).MeaningWith(c.exit, false, c.opening); got != c.want {
+			t.Errorf("%q, exit %d, %q: got %d, want %d", c.line, c.exit, c.opening, got, c.want)
 		}
 	}
 }

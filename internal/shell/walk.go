@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -23,6 +24,8 @@ type place struct {
 	filter, piped, ignored, nested, writes bool
 	shells                                 int
 	wrappers                               []string
+	// caught says that the line goes on, or ends well, even if this shell exits.
+	caught bool
 }
 
 // A walker flattens a syntax tree into steps, in the order they run.
@@ -78,6 +81,7 @@ func (w *walker) list(stmts []*syntax.Stmt, at place) {
 
 func (w *walker) stmt(stmt *syntax.Stmt, at place) {
 	at.ignored = at.ignored || stmt.Background || stmt.Negated
+	at.caught = at.caught || stmt.Background
 	at.writes = at.writes || slices.ContainsFunc(stmt.Redirs, toFile)
 	for _, redirect := range stmt.Redirs {
 		w.substitutions(redirect, at)
@@ -95,6 +99,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, at place) {
 	case *syntax.BinaryCmd:
 		w.binary(cmd, at)
 	case *syntax.Subshell:
+		at.caught = at.ignored
 		w.list(cmd.Stmts, at)
 	case *syntax.Block:
 		w.list(cmd.Stmts, at)
@@ -118,7 +123,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, at place) {
 			w.stmt(cmd.Stmt, at)
 		}
 	case *syntax.FuncDecl:
-		tested.nested = true
+		tested.nested, tested.caught = true, true
 		w.stmt(cmd.Body, tested)
 	case *syntax.DeclClause:
 		w.substitutions(cmd, at)
@@ -134,16 +139,34 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, at place) {
 	switch cmd.Op {
 	case syntax.Pipe, syntax.PipeAll:
 		left.piped, right.filter = at.piped || !w.pipefail, true
+		left.caught, right.caught = at.ignored, at.ignored
 	case syntax.OrStmt:
-		left.ignored = true
+		left.ignored = at.caught || !givesUp(cmd.Y)
 	}
 	w.stmt(cmd.X, left)
 	w.stmt(cmd.Y, right)
 }
 
+// givesUp reports whether the statement after a || ends the shell with a failure.
+func givesUp(stmt *syntax.Stmt) bool {
+	alone := true
+	if block, ok := stmt.Cmd.(*syntax.Block); ok && len(block.Stmts) > 0 {
+		stmt, alone = block.Stmts[len(block.Stmts)-1], len(block.Stmts) == 1
+	}
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 || call.Args[0].Lit() != "exit" {
+		return false
+	}
+	if len(call.Args) == 1 || literal(call.Args[1].Parts) == "$?" {
+		return alone // it passes on the last command's code
+	}
+	code, err := strconv.Atoi(call.Args[1].Lit())
+	return err == nil && code%256 != 0
+}
+
 // substitutions adds the commands inside $(...) and <(...).
 func (w *walker) substitutions(node syntax.Node, at place) {
-	inner := place{nested: true, ignored: true, shells: at.shells}
+	inner := place{nested: true, ignored: true, caught: true, shells: at.shells}
 	syntax.Walk(node, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.CmdSubst:
@@ -165,6 +188,7 @@ func (w *walker) command(words []string, at place) {
 	at.wrappers = slices.Concat(at.wrappers, wrappers)
 	if script, ok := shellScript(words); ok && at.shells < maxShells {
 		at.shells++
+		at.caught = at.ignored
 		w.script(script, at)
 		return
 	}
@@ -172,10 +196,24 @@ func (w *walker) command(words []string, at place) {
 		w.pipefail = w.pipefail || slices.Contains(words, "pipefail")
 		w.errexit = w.errexit || len(words) > 1 && strings.HasPrefix(words[1], "-e")
 	}
+	if at.filter && roleOf(words) == worker && w.onlyFeeds() {
+		at.filter = false
+	}
 	w.steps = append(w.steps, step{
 		words: words, wrappers: at.wrappers,
 		filter: at.filter, piped: at.piped, ignored: at.ignored, nested: at.nested, writes: at.writes,
 	})
+}
+
+// onlyFeeds reports whether the last step does no more than supply input, as
+// in "yes | npm install".
+func (w *walker) onlyFeeds() bool {
+	for _, s := range slices.Backward(w.steps) {
+		if !s.nested {
+			return !s.filter && (s.words[0] == "cat" || roleOf(s.words) == chatter)
+		}
+	}
+	return false
 }
 
 // toFile reports whether a redirection sends standard output to a real file.

@@ -71,6 +71,9 @@ func wrapped(words []string) []string {
 		}
 		return nil
 	}
+	if isShell(program) {
+		return scriptFile(rest)
+	}
 	w, ok := wrapperOf(program)
 	if !ok || program == "command" && len(rest) > 0 && strings.EqualFold(rest[0], "-v") {
 		return nil
@@ -95,6 +98,34 @@ func wrapped(words []string) []string {
 	return rest
 }
 
+func isShell(program string) bool {
+	switch program {
+	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
+		return true
+	}
+	return false
+}
+
+// scriptFile returns the file that a shell with these arguments runs, and the
+// file's own arguments, or nil.
+func scriptFile(args []string) []string {
+	for i := 0; i < len(args); i++ {
+		switch word := args[i]; {
+		case strings.HasPrefix(word, "--"):
+		case !strings.HasPrefix(word, "-"):
+			if word == "" || strings.ContainsAny(baseName(word), "$<>") {
+				return nil
+			}
+			return args[i:]
+		case strings.ContainsAny(word, "cns"): // a command line, a syntax check, standard input
+			return nil
+		case strings.HasSuffix(word, "o"):
+			i++
+		}
+	}
+	return nil
+}
+
 func skipOptions(words, valued []string) []string {
 	for len(words) > 0 && (strings.HasPrefix(words[0], "-") || strings.HasPrefix(words[0], "+")) {
 		if slices.Contains(valued, words[0]) && len(words) > 1 {
@@ -110,10 +141,11 @@ func shellScript(words []string) (string, bool) {
 	if len(words) < 2 {
 		return "", false
 	}
-	switch strings.ToLower(baseName(words[0])) {
-	case "eval":
-		return strings.Join(words[1:], " "), true
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
+	switch program := strings.ToLower(baseName(words[0])); {
+	case program == "eval":
+		// What eval "$(x)" runs is not on the line.
+		return strings.Join(words[1:], " "), len(words) > 2 || !strings.HasPrefix(words[1], "$") || strings.Contains(words[1], " ")
+	case isShell(program):
 		for i := 1; i < len(words)-1; i++ {
 			switch word := words[i]; {
 			case word == "-o" || strings.HasPrefix(word, "-") && strings.HasSuffix(word, "o"):
@@ -127,7 +159,7 @@ func shellScript(words []string) (string, bool) {
 				return words[i+1], true
 			}
 		}
-	case "powershell", "pwsh", "cmd":
+	case program == "powershell" || program == "pwsh" || program == "cmd":
 		for i, word := range words[:len(words)-1] {
 			if word = strings.ToLower(word); word == "-command" || word == "-c" || word == "/c" {
 				return strings.Join(words[i+1:], " "), true

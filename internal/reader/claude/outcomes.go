@@ -63,7 +63,7 @@ func failure(text string, refused, shell bool) reader.Result {
 	case refused || !exited && isRefusal(first):
 		return reader.Result{Status: reader.Denied}
 	case exited && shell:
-		return reader.Exited(code, reader.Blank(output))
+		return reader.Exited(code, false).Printed(output)
 	}
 	return reader.Result{Status: reader.Failed}
 }
@@ -83,16 +83,21 @@ func success(call *reader.Call, content, detail jsonx.Value) reader.Result {
 	case call.Shell && detail.Get("interrupted").True():
 		return reader.Result{Status: reader.Cancelled}
 	case call.Shell:
-		text := content.Text(64)
-		quiet := reader.Blank(text) || text == "(Bash completed with no output)"
+		text := content.Text(reader.MaxOpening)
+		if text == "(Bash completed with no output)" {
+			text = ""
+		}
 		// Claude Code passes exit code 1 as a success where it is an answer.
 		if detail.Get("returnCodeInterpretation").Present() {
-			return reader.Exited(1, quiet || reader.Blank(detail.Get("stdout").Head(64)+detail.Get("stderr").Head(64)))
+			if reader.Blank(detail.Get("stdout").Head(64) + detail.Get("stderr").Head(64)) {
+				text = ""
+			}
+			return reader.Exited(1, false).Printed(text)
 		}
-		if quiet && !detail.IsObject() {
+		if reader.Blank(text) && !detail.IsObject() {
 			return reader.Result{Status: reader.OK, Quiet: true} // 0, or such a 1
 		}
-		return reader.Exited(0, quiet)
+		return reader.Exited(0, false).Printed(text)
 	case call.Tool == "Grep" || call.Tool == "Glob":
 		if first, _, _ := strings.Cut(content.Text(32), "\n"); first == "No matches found" || first == "No files found" {
 			return reader.Result{Status: reader.Empty}

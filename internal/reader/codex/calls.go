@@ -148,7 +148,7 @@ func (d *rollout) finishProcess(r record, p poll, result reader.Result) {
 		result.Status = reader.Cancelled
 	}
 	// The poll saw only the last of the output, and only the last wait.
-	result.Quiet, result.Seconds = false, nil
+	result.Quiet, result.Opening, result.Seconds = false, "", nil
 	d.settle(r, id, result)
 }
 

@@ -180,7 +180,8 @@ func (d *rollout) printedResults(r record, s *script, output jsonx.Value) {
 		}
 		v := d.embedded.Embedded(line)
 		if v.Has("output") && (v.Has("exit_code") || v.Has("session_id")) {
-			result, _ := reader.ExitedWith(v.Get("exit_code"), reader.Blank(v.Get("output").Head(64)))
+			result, _ := reader.ExitedWith(v.Get("exit_code"), false)
+			result = result.Printed(v.Get("output").Head(reader.MaxOpening))
 			commands = append(commands, printed{result, v.Get("session_id").Str()})
 		} else if failed, known := v.Get("isError").Bool(); known {
 			others = append(others, printed{result: reader.Result{Status: map[bool]reader.Status{false: reader.OK, true: reader.Failed}[failed]}})

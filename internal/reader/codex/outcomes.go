@@ -21,7 +21,8 @@ func (d *rollout) readOutput(output jsonx.Value) (result reader.Result, process 
 	text := output.Text(reader.MaxHead)
 	if strings.HasPrefix(text, "{") {
 		v := d.embedded.Embedded(output.Bytes())
-		result, _ = reader.ExitedWith(v.Get("metadata", "exit_code"), reader.Blank(v.Get("output").Head(64)))
+		result, _ = reader.ExitedWith(v.Get("metadata", "exit_code"), false)
+		result = result.Printed(v.Get("output").Head(reader.MaxOpening))
 		result.Seconds = v.Get("metadata", "duration_seconds").Amount(1)
 		return result, ""
 	}
@@ -41,7 +42,10 @@ func (d *rollout) readOutput(output jsonx.Value) (result reader.Result, process 
 	for line := range strings.Lines(header) {
 		for _, prefix := range []string{"Exit code: ", "Process exited with code "} {
 			if code, ok := reader.NumberAfter(line, prefix); ok {
-				return reader.Exited(code, found && reader.Blank(body)), ""
+				if result = reader.Exited(code, false); found {
+					result = result.Printed(body)
+				}
+				return result, ""
 			}
 		}
 		if id, ok := reader.NumberAfter(line, "Process running with session ID "); ok {
@@ -100,7 +104,10 @@ func durationOf(v jsonx.Value) *float64 {
 func commandResult(v jsonx.Value) reader.Result {
 	status := statusOf(v.Get("status"))
 	output := v.First("aggregated_output", "stdout")
-	result, ok := reader.ExitedWith(v.Get("exit_code"), output.IsString() && reader.Blank(output.Head(64)))
+	result, ok := reader.ExitedWith(v.Get("exit_code"), false)
+	if output.IsString() {
+		result = result.Printed(output.Head(reader.MaxOpening))
+	}
 	if !ok || status == reader.Denied {
 		result = reader.Result{Status: status}
 	}
