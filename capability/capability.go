@@ -24,19 +24,42 @@ import (
 	"github.com/repick/repick/trace"
 )
 
-const bookkeeping = "bookkeeping"
+const (
+	bookkeeping = "bookkeeping"
+	anyShell    = "bash"
+)
 
 // Rules decide the class of a call. They are safe for concurrent use, and a
 // nil *Rules is the built-in set.
 type Rules struct {
-	rules []rule // in the order tried
+	rules  []rule           // in the order tried
+	byName map[string][]int // indexes of rules
+	globs  []globRule
 }
 
 type rule struct {
 	class   string
-	names   map[string]bool // in lower case
-	globs   []string
+	tools   []string // in lower case
 	command *regexp.Regexp
+}
+
+type globRule struct {
+	pattern string
+	rule    int
+}
+
+func index(rules []rule) *Rules {
+	r := &Rules{rules: rules, byName: map[string][]int{}}
+	for i, rule := range rules {
+		for _, tool := range rule.tools {
+			if strings.Contains(tool, "*") {
+				r.globs = append(r.globs, globRule{tool, i})
+			} else {
+				r.byName[tool] = append(r.byName[tool], i)
+			}
+		}
+	}
+	return r
 }
 
 // Classify returns the built-in class of a call, or "".
@@ -100,42 +123,46 @@ func (r *Rules) testInside(call trace.Call) (shell.Line, bool) {
 	return shell.Line{}, false
 }
 
+// match returns the class of the first rule that fits.
 func (r *Rules) match(call trace.Call) string {
 	if r == nil {
 		r = Default()
 	}
-	names := [3]string{strings.ToLower(call.Pick), strings.ToLower(call.Tool)}
-	if call.Shell {
-		names[2] = "bash"
-	}
-	for i := range r.rules {
-		if rule := &r.rules[i]; rule.covers(names) && rule.accepts(call) {
-			return rule.class
+	first := len(r.rules)
+	try := func(i int) {
+		if i < first && r.rules[i].accepts(&call) {
+			first = i
 		}
 	}
-	return ""
-}
-
-func (r *rule) covers(names [3]string) bool {
-	if len(r.names)+len(r.globs) == 0 {
-		return names[2] != "" // a command_regex alone is about shell calls
+	names := [3]string{strings.ToLower(call.Pick)}
+	if call.Tool != call.Pick {
+		names[1] = strings.ToLower(call.Tool)
+	}
+	if call.Shell && names[1] != anyShell {
+		names[2] = anyShell
 	}
 	for _, name := range names {
-		if r.names[name] {
-			return true
+		if name == "" {
+			continue
 		}
-		for _, pattern := range r.globs {
-			if name != "" && glob.Match(pattern, name) {
-				return true
+		for _, i := range r.byName[name] {
+			try(i)
+		}
+		for _, g := range r.globs {
+			if (g.pattern[0] == name[0] || g.pattern[0] == '*') && glob.Match(g.pattern, name) {
+				try(g.rule)
 			}
 		}
 	}
-	return false
+	if first == len(r.rules) {
+		return ""
+	}
+	return r.rules[first].class
 }
 
 // accepts tries the picked command and the whole line, so that '^kubectl '
 // finds "cd x && kubectl apply" as well.
-func (r *rule) accepts(call trace.Call) bool {
+func (r *rule) accepts(call *trace.Call) bool {
 	return r.command == nil || call.Command != "" && r.command.MatchString(call.Command) ||
 		call.Args != call.Command && r.command.MatchString(call.Args)
 }

@@ -30,7 +30,7 @@ var builtIn = sync.OnceValue(func() *Rules {
 	if err != nil {
 		panic("capability: default.yaml" + err.Error())
 	}
-	return &Rules{rules}
+	return index(rules)
 })
 
 // Default returns the built-in rules.
@@ -54,7 +54,7 @@ func Load(path string) (*Rules, error) {
 	if extends {
 		rules = append(rules, Default().rules...)
 	}
-	return &Rules{rules}, nil
+	return index(rules), nil
 }
 
 type config struct {
@@ -149,7 +149,7 @@ func place(data []byte, query string) string {
 }
 
 func (rc ruleConfig) compile() (rule, error) {
-	r := rule{class: strings.TrimSpace(rc.Class), names: map[string]bool{}}
+	r := rule{class: strings.TrimSpace(rc.Class)}
 	switch {
 	case r.class == "":
 		return r, errors.New(`"class" is missing`)
@@ -159,11 +159,10 @@ func (rc ruleConfig) compile() (rule, error) {
 		return r, errors.New(`"tools" has an empty name`)
 	}
 	for _, tool := range rc.Tools {
-		if tool = strings.ToLower(strings.TrimSpace(tool)); strings.Contains(tool, "*") {
-			r.globs = append(r.globs, tool)
-		} else {
-			r.names[tool] = true
-		}
+		r.tools = append(r.tools, strings.ToLower(strings.TrimSpace(tool)))
+	}
+	if len(r.tools) == 0 {
+		r.tools = []string{anyShell} // a command_regex alone is about shell calls
 	}
 	if rc.CommandRegex != "" {
 		var err error

@@ -41,7 +41,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 func (r *Report) Baseline() *Baseline {
 	b := &Baseline{classes: map[string]Sample{}}
 	for _, s := range r.Sessions {
-		for _, worker := range append([]Subagent{{Classes: s.Classes}}, s.Subagents...) {
+		for _, worker := range s.workers() {
 			for _, class := range worker.Classes {
 				own, sum := class.Baseline, b.classes[class.Name]
 				if class.Own != nil {

@@ -6,25 +6,25 @@ package decay
 // to a martingale that starts at 1, so the chance that it ever reaches 1/alpha
 // is about alpha. docs/methods.md has the simulations that fix the constants.
 
-// afterChange are the failure rates that a decayed class may have.
-var afterChange = [...]float64{0.3, 0.5, 0.7, 0.95}
+// afterChange are the failure rates that a decayed class may have, with their prior.
+var afterChange = [...]struct{ rate, weight float64 }{{0.35, 0.1}, {0.5, 0.6}, {0.7, 0.2}, {0.95, 0.1}}
 
 const (
 	// warmUp is the most results that only teach the healthy rates.
 	warmUp = 10
 	// horizon is the median of the prior on the point of change, in results.
-	horizon = 80
+	horizon = 90
 	// The healthy failure rate after a success starts from this rate and weight.
-	calmRate, calmWeight = 0.1, 5
+	calmRate, calmWeight = 0.2, 3
 	// Failures cluster, so the rate after a failure is learnt apart. Above its
 	// cap a run of failures would explain itself.
-	burstRate, burstWeight, burstCap = 0.3, 4, 0.5
+	burstRate, burstWeight, burstCap = 0.4, 4, 0.5
 	// savedWeight is the most results that a saved baseline counts for, because
 	// sessions differ from one another however many were pooled.
 	savedWeight = 30
 )
 
-func threshold(alpha float64) float64 { return 1 / alpha }
+func threshold(alpha float64) float64 { return 1.2 / alpha }
 
 // prior is the chance that the change comes with the session's uth result.
 // The classes of a session share it, or each would add its own false alerts.
@@ -49,14 +49,16 @@ func (e *evidence) add(failed bool, start float64) {
 	if e.Previous == 1 {
 		healthy = max(healthy, min((e.Failed[1]+burstRate*burstWeight)/(e.Seen[1]+burstWeight), burstCap))
 	}
-	for i, rate := range afterChange {
-		// A change for the better is no decay.
-		rate = max(rate, healthy)
+	// A class that often fails comes closer to a false alert than one that seldom
+	// does. Scaling the prior evens that out, and speeds up the second kind.
+	start *= min(0.12*(e.Seen[0]+e.Seen[1]+8)/(e.Failed[0]+e.Failed[1]+1), 1.5)
+	for i, after := range afterChange {
+		rate := max(after.rate, healthy) // a change for the better is no decay
 		ratio := (1 - rate) / (1 - healthy)
 		if failed {
 			ratio = rate / healthy
 		}
-		e.Ratios[i] = min((e.Ratios[i]+start/float64(len(afterChange)))*ratio, 1e30)
+		e.Ratios[i] = min((e.Ratios[i]+start*after.weight)*ratio, 1e30)
 	}
 	e.Seen[e.Previous]++
 	if failed {

@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/repick/repick/internal/words"
 	"github.com/repick/repick/trace"
 )
 
@@ -26,6 +25,8 @@ type monitorState struct {
 	// Tested counts the results, of all classes, that could have been an onset.
 	Tested  int
 	Classes map[string]*series
+	// Unknown counts each class's calls without a known result.
+	Unknown map[string]int
 }
 
 // NewMonitor returns a monitor that has seen no calls.
@@ -38,7 +39,7 @@ func NewMonitor(opts *Options) (*Monitor, error) {
 }
 
 func newMonitor(cfg settings) *Monitor {
-	return &Monitor{cfg: cfg, state: monitorState{Classes: map[string]*series{}}}
+	return &Monitor{cfg: cfg, state: monitorState{Classes: map[string]*series{}, Unknown: map[string]int{}}}
 }
 
 // Observe takes the next call to have ended, and returns an alert if the call
@@ -46,11 +47,11 @@ func newMonitor(cfg settings) *Monitor {
 func (m *Monitor) Observe(call trace.Call) *Alert {
 	m.state.Session, m.state.File = call.Session, call.File
 	m.state.Calls++
-	if !call.Status.Counts() {
-		return nil
-	}
 	class := m.cfg.rules.Classify(call)
-	if class == "" {
+	if class != "" && call.Status == trace.Unknown && !call.Copy {
+		m.state.Unknown[class]++
+	}
+	if class == "" || !call.Status.Counts() {
 		return nil
 	}
 	s := m.state.Classes[class]
@@ -82,7 +83,6 @@ func (m *Monitor) Observe(call trace.Call) *Alert {
 // Session returns the judgement so far.
 func (m *Monitor) Session() Session {
 	out := Session{ID: m.state.Session, File: m.state.File, Verdict: Undecided, Classes: []Class{}, Warnings: []Warning{}, Alerts: []Alert{}}
-	var thin []string
 	for _, name := range slices.Sorted(maps.Keys(m.state.Classes)) {
 		s := m.state.Classes[name]
 		if s.Own == 0 {
@@ -93,30 +93,23 @@ func (m *Monitor) Session() Session {
 		if class.Baseline, saved = s.baseline(&m.cfg); saved {
 			class.Own = new(s.First)
 		}
-		out.Classes = append(out.Classes, class)
-		if s.N >= m.cfg.MinSample {
-			out.Verdict = Healthy
-		}
 		warning, alert := s.findings(m.state.File, &m.cfg)
 		if warning != nil {
 			out.Warnings = append(out.Warnings, *warning)
 		}
 		if alert != nil {
 			out.Alerts = append(out.Alerts, *alert)
-		} else if s.N < m.cfg.MinSample || !saved && (s.N <= m.cfg.K || s.N < m.cfg.Window) {
-			thin = append(thin, fmt.Sprintf("%s (%d)", name, s.N))
+		}
+		class.TooFew = alert == nil && (s.N < m.cfg.MinSample || !saved && (s.N <= m.cfg.K || s.N < m.cfg.Window))
+		if out.Classes = append(out.Classes, class); s.N >= m.cfg.MinSample {
+			out.Verdict = Healthy
 		}
 	}
 	slices.SortStableFunc(out.Alerts, func(a, b Alert) int { return cmp.Compare(a.Turn, b.Turn) })
 	if len(out.Alerts) > 0 {
 		out.Verdict = Decayed
 	}
-	switch {
-	case len(thin) > 0:
-		out.Notes = []string{"too few results to show decay in " + words.List(thin, len(thin))}
-	case len(out.Classes) == 0 && m.state.Calls > 0:
-		out.Notes = []string{fmt.Sprintf("cannot tell: of %s, none is in a class and has a recorded result", words.Count(m.state.Calls, "call"))}
-	}
+	out.Notes = m.notes(out.Classes)
 	return out
 }
 
@@ -142,7 +135,7 @@ func (m *Monitor) UnmarshalBinary(data []byte) error {
 		return fmt.Errorf("saved monitor: %w", err)
 	}
 	saved.Settings.rules = m.cfg.rules
-	if saved.Version != monitorVersion || !reflect.DeepEqual(saved.Settings, m.cfg) || saved.State.Classes == nil {
+	if saved.Version != monitorVersion || !reflect.DeepEqual(saved.Settings, m.cfg) || saved.State.Classes == nil || saved.State.Unknown == nil {
 		return errors.New("saved monitor: from another version, or made with other options")
 	}
 	for name, s := range saved.State.Classes {

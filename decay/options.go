@@ -3,6 +3,7 @@ package decay
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/repick/repick/capability"
 )
@@ -27,6 +28,9 @@ type Options struct {
 	Rules *capability.Rules
 	// Baseline stands in for the first results of the classes that it has.
 	Baseline *Baseline
+	// Since makes [Watch] leave out the sessions that ended before it. One
+	// without timestamps is placed by its file's own time.
+	Since time.Time
 }
 
 // settings are options with the defaults filled in.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/repick/repick/internal/stats"
 	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
 )
 
 // A Verdict is the judgement of one session or of many.
@@ -23,6 +24,9 @@ type Report struct {
 	// Verdict is Decayed if any session is, else Healthy if any is.
 	Verdict  Verdict
 	Sessions []Session
+	// Skipped is what could not be read. A file that is unreadable keeps the
+	// verdict from being Healthy.
+	Skipped []trace.Problem
 }
 
 // A Session is the judgement of one session with its subagents.
@@ -36,6 +40,8 @@ type Session struct {
 	// Warnings and Alerts hold each class's first, the subagents' included.
 	Warnings []Warning `json:"warnings"`
 	Alerts   []Alert   `json:"alerts"`
+	// CutOff says why the agent stopped before it was done, if it did.
+	CutOff string `json:"cut_off,omitempty"`
 	// Notes say what limits the verdict.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -51,7 +57,9 @@ type Subagent struct {
 type Class struct {
 	Name string `json:"class"`
 	// Results counts the calls that are known to have worked or failed.
-	Results  int    `json:"results"`
+	Results int `json:"results"`
+	// TooFew says that the class has not come far enough to show decay.
+	TooFew   bool   `json:"too_few,omitempty"`
 	Baseline Sample `json:"baseline"`
 	// Own is the session's own first results, where Baseline is a saved one.
 	Own *Sample `json:"own_baseline,omitempty"`
@@ -128,41 +136,13 @@ func (a Alert) String() string {
 		text.WriteString(" of subagent " + a.Subagent)
 	}
 	if a.RateBefore == nil {
-		fmt.Fprintf(&text, " have had %s success since", words.Percent(a.RateAfter))
+		fmt.Fprintf(&text, " have failed from the start, turn %d (%s:%d):", a.OnsetTurn, a.File, a.Line)
 	} else {
-		fmt.Fprintf(&text, " fell from %s to %s success at", words.Percent(*a.RateBefore), words.Percent(a.RateAfter))
+		fmt.Fprintf(&text, " started to fail at turn %d (%s:%d): %s success before, and", a.OnsetTurn, a.File, a.Line, words.Percent(*a.RateBefore))
 	}
-	fmt.Fprintf(&text, " turn %d (%s:%d); alert at turn %d. %s fails most", a.OnsetTurn, a.File, a.Line, a.Turn, a.Tool)
+	fmt.Fprintf(&text, " %s from there to the alert at turn %d. %s fails most", words.Percent(a.RateAfter), a.Turn, a.Tool)
 	if a.Working != "" {
 		text.WriteString(", and " + a.Working + " still works")
 	}
 	return text.String() + "."
-}
-
-// Summary gives the verdict in one line of plain words.
-func (r *Report) Summary() string {
-	count := map[Verdict]int{}
-	for _, s := range r.Sessions {
-		count[s.Verdict]++
-	}
-	switch {
-	case len(r.Sessions) == 0:
-		return "Cannot tell: there is no session to judge"
-	case len(r.Sessions) > 1:
-		lead := map[Verdict]string{Decayed: "Decayed", Healthy: "Healthy", Undecided: "Cannot tell"}[r.Verdict]
-		return fmt.Sprintf("%s: of %d sessions, %d decayed, %d healthy and %d with too few results to tell",
-			lead, len(r.Sessions), count[Decayed], count[Healthy], count[Undecided])
-	case r.Verdict == Healthy:
-		return "Healthy: no class of calls has an alert"
-	case r.Verdict == Undecided:
-		return "Cannot tell: no class of calls has enough known results"
-	}
-	var classes []string
-	for _, a := range r.Sessions[0].Alerts {
-		if a.Subagent != "" {
-			a.Class = "a subagent's " + a.Class
-		}
-		classes = append(classes, a.Class)
-	}
-	return "Decayed: " + words.List(classes, 4) + " calls are failing"
 }

@@ -3,7 +3,9 @@ package decay
 import (
 	"cmp"
 	"errors"
+	"os"
 	"slices"
+	"time"
 
 	"github.com/repick/repick/trace"
 )
@@ -20,6 +22,10 @@ func Watch(run *trace.Run, opts *Options) (*Report, error) {
 	}
 	report := &Report{}
 	for _, attempt := range run.Attempts {
+		recent, undated := activeSince(attempt.Sessions, cmp.Or(opts, &Options{}).Since)
+		if !recent {
+			continue
+		}
 		monitors := make([]*Monitor, len(attempt.Sessions))
 		for i, s := range attempt.Sessions {
 			monitors[i] = newMonitor(cfg)
@@ -28,21 +34,74 @@ func Watch(run *trace.Run, opts *Options) (*Report, error) {
 				monitors[i].Observe(call)
 			}
 		}
-		report.add(attempt.Sessions, monitors, attempt.Outcome.CutOff)
+		first := len(report.Sessions)
+		report.add(attempt.Sessions, monitors)
+		report.noteCutOff(first, attempt.Outcome.CutOff)
+		if undated && len(report.Sessions) > first {
+			report.Sessions[first].Notes = append(report.Sessions[first].Notes, "without timestamps, so placed by the file's own time")
+		}
 	}
 	if len(run.Attempts) == 0 {
 		for _, p := range run.Skipped {
 			if p.Kind == trace.NoActivity {
-				report.add([]trace.Session{{File: p.File}}, []*Monitor{newMonitor(cfg)}, "")
+				report.add([]trace.Session{{File: p.File}}, []*Monitor{newMonitor(cfg)})
 			}
 		}
 	}
-	report.Verdict = cmp.Or(report.Verdict, Undecided)
+	report.conclude(run.Skipped)
 	return report, nil
 }
 
+func activeSince(sessions []trace.Session, since time.Time) (recent, undated bool) {
+	if since.IsZero() {
+		return true, false
+	}
+	var last time.Time
+	for _, s := range sessions {
+		if s.End.After(last) {
+			last = s.End
+		}
+	}
+	if undated = last.IsZero() && len(sessions) > 0; undated {
+		last = writtenAt(sessions[0].File)
+	}
+	return !last.Before(since), undated
+}
+
+// writtenAt returns a file's own time. Standard input is written now.
+func writtenAt(path string) time.Time {
+	if info, err := os.Stat(path); err == nil {
+		return info.ModTime()
+	}
+	if path == "-" {
+		return time.Now()
+	}
+	return time.Time{}
+}
+
+// conclude gives the verdict over all sessions. What could not be read may
+// have held the failures, so it is never passed as healthy.
+func (r *Report) conclude(skipped []trace.Problem) {
+	r.Verdict, r.Skipped = Undecided, skipped
+	damaged, unread := map[string]int{}, false
+	for _, p := range skipped {
+		damaged[p.File] += p.Count
+		unread = unread || p.Kind == trace.Unreadable
+	}
+	for i := range r.Sessions {
+		s := &r.Sessions[i]
+		if s.weighDamage(damaged) {
+			unread = true
+		}
+		r.Verdict = worse(r.Verdict, s.Verdict)
+	}
+	if unread && r.Verdict == Healthy {
+		r.Verdict = Undecided
+	}
+}
+
 // add adds the sessions of one attempt, each with its monitor.
-func (r *Report) add(sessions []trace.Session, monitors []*Monitor, cutOff string) {
+func (r *Report) add(sessions []trace.Session, monitors []*Monitor) {
 	first := len(r.Sessions)
 	places := map[string]int{}
 	for _, subagents := range []bool{false, true} {
@@ -66,11 +125,15 @@ func (r *Report) add(sessions []trace.Session, monitors []*Monitor, cutOff strin
 				r.Sessions = append(r.Sessions, judged)
 			}
 			places[s.ID] = at
-			r.Verdict = worse(r.Verdict, r.Sessions[at].Verdict)
 		}
 	}
-	if last := len(r.Sessions) - 1; cutOff != "" && last >= first {
-		r.Sessions[last].Notes = append(r.Sessions[last].Notes, "the run was cut off: "+cutOff)
+}
+
+// noteCutOff marks the last of the sessions from first on.
+func (r *Report) noteCutOff(first int, reason string) {
+	if last := len(r.Sessions) - 1; reason != "" && last >= first {
+		r.Sessions[last].CutOff = reason
+		r.Sessions[last].Notes = append(r.Sessions[last].Notes, "the run was cut off: "+reason)
 	}
 }
 

@@ -92,6 +92,7 @@ func (p *part) session(first, end int) Session {
 		if s.Start.IsZero() {
 			s.Start = span.Start
 		}
+		s.End = span.End
 		sum.Seconds = plus(sum.Seconds, new(span.End.Sub(span.Start).Seconds()))
 	}
 	if p.file.format.Stream && p.raw.CutOff != "" {

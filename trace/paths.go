@@ -72,11 +72,9 @@ func (f *finder) add(s source) {
 }
 
 func (f *finder) addSubagents(files []string) {
-	for _, format := range formats {
-		for i := 0; format.Subagents != nil && i < len(files); i++ {
-			for _, path := range format.Subagents(files[i]) {
-				f.add(source{path: path, below: filepath.Base(path), real: realPath(path)})
-			}
+	for _, file := range files {
+		for _, path := range SubagentFiles(file) {
+			f.add(source{path: path, below: filepath.Base(path), real: realPath(path)})
 		}
 	}
 }

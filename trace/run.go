@@ -70,8 +70,9 @@ type Session struct {
 	// Dir is the directory that the agent worked in.
 	Dir  string `json:"dir,omitempty"`
 	File string `json:"file,omitempty"`
-	// Start is the zero time where the file has no timestamps.
+	// Start and End are the zero time where the file has no timestamps.
 	Start time.Time `json:"start,omitzero"`
+	End   time.Time `json:"end,omitzero"`
 	// Offered lists the tools on offer, as far as the file tells.
 	Offered []string `json:"offered,omitempty"`
 	// Usage is this session's own share of the attempt's totals.

@@ -29,8 +29,14 @@ func NewStream(name string) *Stream {
 	return &Stream{d: d}
 }
 
-// Offset is where in the file the next reader must start: after the last whole record.
-func (s *Stream) Offset() int64 { return s.d.split.Offset }
+// Offset is where in the file the next reader must start: after the last whole
+// record. It is -1 for a compressed or UTF-16 file, which can only be read in one go.
+func (s *Stream) Offset() int64 {
+	if s.recoded {
+		return -1
+	}
+	return s.d.split.Offset
+}
 
 // Calls reads r to its end and yields the calls that end, in that order. A
 // record that is still being written is left for the next reader, or for
@@ -79,11 +85,22 @@ func (s *Stream) ended(yield func(Call) bool) {
 	}
 }
 
-// End says that nothing more will be written. It returns the calls that end
-// with the transcript, and the lines that were skipped since its start.
-func (s *Stream) End() ([]Call, []Problem, error) {
+// End says that nothing more will be written, and returns the calls that end
+// with the transcript.
+func (s *Stream) End() ([]Call, error) {
 	err := s.d.end()
-	return slices.Collect(s.ended), s.d.damaged, err
+	return slices.Collect(s.ended), err
+}
+
+// Skipped returns the lines that were skipped so far.
+func (s *Stream) Skipped() []Problem { return slices.Clone(s.d.damaged) }
+
+// CutOff says, after [Stream.End], why the agent stopped before it was done, if it did.
+func (s *Stream) CutOff() string {
+	if sessions := s.d.log.Sessions; len(sessions) > 0 {
+		return sessions[0].CutOff
+	}
+	return ""
 }
 
 // Sessions returns the sessions and subagents met so far, without calls or usage.

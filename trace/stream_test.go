@@ -33,7 +33,7 @@ func resumed(t *testing.T, name string, data []byte, cuts ...int) []trace.Call {
 			calls = append(calls, call)
 		}
 	}
-	last, _, err := stream.End()
+	last, err := stream.End()
 	if err != nil {
 		t.Fatal(err)
 	}

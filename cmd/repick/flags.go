@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/capability"
+	"github.com/repick/repick/internal/atomicfile"
 	"github.com/repick/repick/internal/render"
 	"github.com/repick/repick/retune"
 	"github.com/repick/repick/trace"
@@ -97,13 +98,16 @@ func unread(problems []trace.Problem) error {
 	return nil
 }
 
-// refuseToOverwrite keeps an output file from replacing one of the inputs.
-func refuseToOverwrite(c *cli.Context, output string) error {
-	out, err := os.Stat(output)
+// writeFile writes the file that a flag names, if it is set and is no input.
+func writeFile(c *cli.Context, flag string, fill func(io.Writer) error) error {
+	if !c.IsSet(flag) {
+		return nil
+	}
+	out, err := os.Stat(c.String(flag))
 	for _, path := range c.Args().Slice() {
 		if in, missing := os.Stat(path); err == nil && missing == nil && os.SameFile(in, out) {
-			return fmt.Errorf("%s is an input; write to another file", output)
+			return fmt.Errorf("%s is an input; write to another file", path)
 		}
 	}
-	return nil
+	return atomicfile.Replace(c.String(flag), fill)
 }

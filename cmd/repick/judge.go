@@ -1,14 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/capability"
 	"github.com/repick/repick/decay"
-	"github.com/repick/repick/internal/atomicfile"
+	args "github.com/repick/repick/internal/cli"
 	"github.com/repick/repick/internal/render"
 	"github.com/repick/repick/trace"
 )
@@ -30,6 +32,8 @@ func decayFlags() []cli.Flag {
 
 func judgeFlags(own ...cli.Flag) []cli.Flag {
 	return slices.Concat(own, decayFlags(), inputFlags(), []cli.Flag{
+		switchFlag("latest", "judge only the newest file"),
+		&cli.StringFlag{Name: "since", Usage: "judge the sessions that were active since `WHEN`, a date or an age such as 7d"},
 		switchFlag("verbose", "show every session in full", "v"), jsonFlag(),
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the JSON to `FILE`"},
 	})
@@ -56,20 +60,49 @@ func decayOptions(c *cli.Context, rules *capability.Rules) (opts *decay.Options,
 	return opts, err
 }
 
-// judge reads and judges the sessions, and hands the report to then.
-func judge(c *cli.Context, then func(*cli.Context, *decay.Report) error) error {
+func judgeOptions(c *cli.Context) (*trace.Options, *decay.Options, error) {
 	read, rules, err := readOptions(c)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	opts, err := decayOptions(c, rules)
+	if err == nil {
+		opts.Since, err = args.When(c, "since", false)
+	}
+	return read, opts, err
+}
+
+// selectFiles returns the paths given, or with none the project's sessions, and
+// says which files it chose.
+func selectFiles(c *cli.Context, latest bool) (paths []string, err error) {
+	search := &trace.Search{Paths: c.Args().Slice(), Agent: c.String("agent"), Latest: latest}
+	if c.NArg() == 0 {
+		if search.Project, err = os.Getwd(); err != nil {
+			return nil, err
+		}
+		search.Since, _ = args.When(c, "since", false)
+	}
+	if paths, err = trace.Find(c.Context, search); err == nil && (latest || c.NArg() == 0) {
+		render.Using(c.App.ErrWriter, paths)
+	}
+	return paths, err
+}
+
+// judge reads and judges the sessions, and hands the report to then.
+func judge(c *cli.Context, then func(*cli.Context, *decay.Report) error) error {
+	read, opts, err := judgeOptions(c)
 	if err != nil {
 		return err
 	}
-	if c.NArg() == 0 {
-		return needs(c, "a file, a folder or -")
+	// A job that passes an empty variable must not be judged on some other session.
+	if c.NArg() == 0 && c.Command.Name != "watch" && !c.Bool("latest") && !c.IsSet("since") {
+		return needs(c, "a file, a folder, - or --latest")
 	}
-	run, err := trace.Load(c.Context, c.Args().Slice(), read)
+	paths, err := selectFiles(c, c.Bool("latest") || c.NArg() == 0 && !c.IsSet("since"))
+	if err != nil {
+		return err
+	}
+	run, err := trace.Load(c.Context, paths, read)
 	if err != nil {
 		return err
 	}
@@ -77,39 +110,29 @@ func judge(c *cli.Context, then func(*cli.Context, *decay.Report) error) error {
 	if err != nil {
 		return err
 	}
-	return conclude(c, report, run.Skipped, then)
+	return conclude(c, report, then)
 }
 
 // conclude writes a report everywhere it is wanted, and returns its exit code.
-func conclude(c *cli.Context, report *decay.Report, skipped []trace.Problem, then func(*cli.Context, *decay.Report) error) error {
-	render.Skipped(c.App.ErrWriter, skipped)
+func conclude(c *cli.Context, report *decay.Report, then func(*cli.Context, *decay.Report) error) error {
+	render.Skipped(c.App.ErrWriter, report.Skipped)
 	if len(report.Sessions) == 0 {
 		return errors.New("found no session to judge")
 	}
-	if c.IsSet("output") {
-		if err := refuseToOverwrite(c, c.String("output")); err != nil {
-			return err
-		}
-		if err := atomicfile.Replace(c.String("output"), report.WriteJSON); err != nil {
-			return err
-		}
-	}
-	var err error
-	if c.Bool("json") {
+	err := writeFile(c, "output", report.WriteJSON)
+	switch {
+	case err != nil:
+	case c.Bool("json"):
 		err = report.WriteJSON(render.SafeJSON(c.App.Writer))
-	} else {
+	default:
 		err = show(c, func(p *render.Page) { p.Health(report, c.Bool("verbose")) })
 	}
 	if err == nil && then != nil {
 		err = then(c, report)
 	}
-	switch {
-	case err != nil:
-		return err
-	case report.Verdict == decay.Decayed:
-		return badVerdict
-	case report.Verdict == decay.Undecided:
-		return cannotTell
-	}
-	return unread(skipped)
+	return cmp.Or(err, verdictCode(report.Verdict))
+}
+
+func verdictCode(v decay.Verdict) error {
+	return map[decay.Verdict]error{decay.Decayed: badVerdict, decay.Undecided: cannotTell}[v]
 }

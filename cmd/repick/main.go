@@ -62,7 +62,7 @@ func newApp() *cli.App {
 			"Exits 0 when all is fine, 1 on a bad verdict, and 2 when it cannot tell or on an error.",
 		Version: version.String(),
 		Commands: []*cli.Command{
-			abCommand(), watchCommand(), guardCommand(), baselineCommand(), callsCommand(),
+			abCommand(), watchCommand(), guardCommand(), baselineCommand(), trendCommand(), callsCommand(),
 			initCommand(), recordCommand(), listCommand(), retuneCommand(), gateCommand(),
 		},
 		Action: func(c *cli.Context) error {

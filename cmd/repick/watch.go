@@ -1,12 +1,56 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/repick/repick/decay"
+	"github.com/repick/repick/internal/render"
+)
 
 func watchCommand() *cli.Command {
 	return &cli.Command{
 		Name: "watch", Usage: "tell whether a class of calls has started to fail", UsageText: "repick watch [PATH...] [FLAG...]",
-		Description: judgeExits + "Example:\n   repick watch examples/decayed.jsonl",
-		Flags:       judgeFlags(baselineFlag()),
-		Action:      func(c *cli.Context) error { return judge(c, nil) },
+		Description: "Without a PATH, judges the newest session of the project in the working directory.\n" + judgeExits +
+			"Examples:\n   repick watch examples/decayed.jsonl\n" +
+			"   claude -p 'fix the build' --verbose --output-format stream-json | repick watch --follow -",
+		Flags: judgeFlags(switchFlag("follow", "judge a growing file or standard input, and exit 1 at the first alert", "f"), baselineFlag()),
+		Action: func(c *cli.Context) error {
+			if c.Bool("follow") {
+				return follow(c)
+			}
+			return judge(c, nil)
+		},
 	}
+}
+
+func follow(c *cli.Context) error {
+	_, opts, err := judgeOptions(c)
+	if err != nil {
+		return err
+	}
+	paths := c.Args().Slice()
+	if len(paths) == 0 || c.Bool("latest") {
+		if paths, err = selectFiles(c, true); err != nil {
+			return err
+		}
+	}
+	info, missing := os.Stat(paths[0])
+	switch {
+	case len(paths) > 1 || missing == nil && info.IsDir():
+		return errors.New("--follow takes one file or -; add --latest to follow the newest of several")
+	case missing != nil && paths[0] != "-":
+		render.Warn(c.App.ErrWriter, "waiting for "+paths[0])
+	}
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	report, err := decay.Follow(ctx, paths[0], opts)
+	if err != nil {
+		return err
+	}
+	return conclude(c, report, nil)
 }

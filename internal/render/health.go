@@ -58,18 +58,24 @@ func distinct(names []string) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
-// brief shortens a session's notes for a table.
+// brief gives the gist of a session's notes, for a table.
 func brief(s decay.Session) string {
-	var notes []string
-	for _, note := range s.Notes {
-		switch {
-		case strings.HasPrefix(note, "the run was cut off"):
-			notes = append(notes, "cut off")
-		case strings.HasPrefix(note, "too few results"):
-			notes = append(notes, fmt.Sprintf("too few results in %d of %s", strings.Count(note, "("), words.Count(len(s.Classes), "class")))
-		case strings.HasPrefix(note, "cannot tell"):
-			notes = append(notes, "no results recorded")
+	var notes, thin []string
+	for _, c := range s.Classes {
+		if c.TooFew {
+			thin = append(thin, c.Name)
 		}
+	}
+	switch {
+	case len(s.Classes) == 0:
+		notes = append(notes, "no known results")
+	case len(thin) == len(s.Classes):
+		notes = append(notes, "too few results in every class")
+	case len(thin) > 0:
+		notes = append(notes, "too few results in "+strings.Join(thin, ", "))
+	}
+	if s.CutOff != "" {
+		notes = append(notes, "cut off")
 	}
 	return strings.Join(notes, "; ")
 }

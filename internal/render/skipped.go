@@ -11,6 +11,9 @@ import (
 // Warn writes one line of warning.
 func Warn(w io.Writer, message string) { fmt.Fprintln(w, "repick: "+Plain(message)) }
 
+// Using says which files were chosen.
+func Using(w io.Writer, paths []string) { Warn(w, "using "+words.List(paths, 10)) }
+
 // Skipped says what was passed over: each damaged or unread transcript by
 // name, and other files as a count.
 func Skipped(w io.Writer, problems []trace.Problem) {

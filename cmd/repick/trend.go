@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/repick/repick/decay"
+	args "github.com/repick/repick/internal/cli"
+	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/trace"
+)
+
+func trendCommand() *cli.Command {
+	return &cli.Command{
+		Name: "trend", Usage: "tell whether sessions got worse over time, or after an update", UsageText: "repick trend [PATH...] [FLAG...]",
+		Description: "Without a PATH, reads all sessions in each agent's usual folder. WHEN is a date or an age such as 7d.\n\n" +
+			"Example:\n   repick trend --since 8w --by version",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "by", Usage: "group by `KEY`: day, week, model, version or project (default: week)"},
+			&cli.StringFlag{Name: "split-at", Usage: "compare the sessions before and after `WHEN`"},
+			&cli.StringFlag{Name: "since", Usage: "keep sessions from `WHEN` on"},
+			&cli.StringFlag{Name: "until", Usage: "keep sessions up to `WHEN`, that day included"},
+			&cli.StringFlag{Name: "project", Usage: "keep sessions whose directory is `NAME`"},
+			switchFlag("check", "exit 1 on a significant change for the worse, 2 if nothing could be compared"),
+			switchFlag("verbose", "show each class in each group", "v"), jsonFlag(),
+		}, inputFlags()),
+		Action: trend,
+	}
+}
+
+func trend(c *cli.Context) error {
+	read, rules, err := readOptions(c)
+	if err != nil {
+		return err
+	}
+	opts := &decay.TrendOptions{By: decay.Grouping(c.String("by")), Project: c.String("project"), Rules: rules}
+	var faults [3]error
+	opts.SplitAt, faults[0] = args.When(c, "split-at", false)
+	opts.Since, faults[1] = args.When(c, "since", false)
+	opts.Until, faults[2] = args.When(c, "until", true)
+	if err := cmp.Or(faults[:]...); err != nil {
+		return err
+	}
+	paths, err := trace.Find(c.Context, &trace.Search{Paths: c.Args().Slice(), Agent: read.Agent})
+	if err != nil {
+		return err
+	}
+	if c.NArg() == 0 {
+		render.Using(c.App.ErrWriter, paths)
+	}
+	history, err := decay.Trend(trace.Walk(c.Context, paths, read), opts)
+	if err != nil {
+		return err
+	}
+	if render.Skipped(c.App.ErrWriter, history.Skipped); len(history.Groups) == 0 {
+		return errors.New("found no session that fits")
+	}
+	by := cmp.Or(c.String("by"), "week")
+	if c.IsSet("split-at") {
+		by = "period"
+	}
+	if c.Bool("json") {
+		err = render.JSON(c.App.Writer, history, true)
+	} else {
+		err = show(c, func(p *render.Page) { p.History(history, by, c.Bool("verbose")) })
+	}
+	if err == nil && c.Bool("check") {
+		return verdictCode(history.Verdict())
+	}
+	return cmp.Or(err, unread(history.Skipped))
+}

@@ -1,0 +1,171 @@
+package decay
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/repick/repick/capability"
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+// A History is how many sessions fared, group by group.
+type History struct {
+	// Sessions does not count subagents. Their calls and tokens do count.
+	Sessions int `json:"sessions"`
+	Calls    int `json:"calls"`
+	// Tokens sums the sessions that recorded any.
+	Tokens  Tokens   `json:"tokens"`
+	Groups  []Group  `json:"groups"`
+	Changes []Change `json:"changes"`
+	// Tests counts the comparisons that the groups were large enough for.
+	Tests int `json:"tests"`
+	// Notes say what limits the result.
+	Notes   []string        `json:"notes,omitempty"`
+	Skipped []trace.Problem `json:"-"`
+}
+
+// Tokens are counts by kind, each nil if no session recorded it.
+type Tokens struct {
+	Input      *int64 `json:"input,omitempty"`
+	Output     *int64 `json:"output,omitempty"`
+	CacheRead  *int64 `json:"cache_read,omitempty"`
+	CacheWrite *int64 `json:"cache_write,omitempty"`
+}
+
+// A Group is the sessions of one day, week, model, version or project, or
+// those "before" and "after" a time.
+type Group struct {
+	Name     string `json:"name"`
+	Sessions int    `json:"sessions"`
+	Calls    int    `json:"calls"`
+	Classes  []Rate `json:"classes"`
+	// Seconds, Tokens and Cost are nil where no session recorded them.
+	Seconds *Amount `json:"seconds,omitempty"`
+	Tokens  *Amount `json:"tokens,omitempty"`
+	Cost    *Amount `json:"cost,omitempty"`
+	// ReadsPerEdit is nil where there was no edit.
+	ReadsPerEdit *float64 `json:"reads_per_edit,omitempty"`
+}
+
+// A Rate is a class's success rate over a group's calls.
+type Rate struct {
+	Class     string  `json:"class"`
+	Sessions  int     `json:"sessions"`
+	N         int     `json:"n"`
+	Successes int     `json:"successes"`
+	Rate      float64 `json:"rate"`
+	// Low and High are a 95% interval that treats the session as the unit. One
+	// session gives none.
+	Low  *float64 `json:"low,omitempty"`
+	High *float64 `json:"high,omitempty"`
+}
+
+// An Amount sums a figure over the sessions that recorded it.
+type Amount struct {
+	Sessions int     `json:"sessions"`
+	Total    float64 `json:"total"`
+	Median   float64 `json:"median"`
+}
+
+// A Change is a difference between groups that survives the correction for
+// all the comparisons that were made.
+type Change struct {
+	// Metric is "success" with a Class, "reads_per_edit", or for a session's
+	// median "seconds", "tokens" or "cost".
+	Metric string `json:"metric"`
+	Class  string `json:"class,omitempty"`
+	// From and To name a group, or the first and last of several.
+	From string `json:"from"`
+	To   string `json:"to"`
+	// At is the index of the first group of To.
+	At     int     `json:"at"`
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
+	// Worse is less success, fewer reads per edit, or more of the rest.
+	Worse bool `json:"worse"`
+	// P is corrected.
+	P float64 `json:"p"`
+}
+
+// String describes the change.
+func (c Change) String() string {
+	what, format, verb := "median "+c.Metric+" a session", words.Number, "rose"
+	switch c.Metric {
+	case success:
+		what, format = c.Class+" success", words.Percent
+	case readsPerEdit:
+		what = "reads per edit"
+	}
+	if c.After < c.Before {
+		verb = "fell"
+	}
+	return fmt.Sprintf("%s %s from %s (%s) to %s (%s), corrected %s", what, verb, format(c.Before), c.From, format(c.After), c.To, words.PValue(c.P))
+}
+
+// Verdict is Decayed if something changed for the worse, and Undecided if no
+// comparison was possible or part of the input could not be read.
+func (h *History) Verdict() Verdict {
+	verdict := Healthy
+	for _, p := range h.Skipped {
+		if p.Kind == trace.Unreadable {
+			verdict = Undecided
+		}
+	}
+	for _, c := range h.Changes {
+		if c.Worse {
+			return Decayed
+		}
+	}
+	if h.Tests == 0 {
+		return Undecided
+	}
+	return verdict
+}
+
+// Summary gives the result in one line of plain words.
+func (h *History) Summary() string {
+	var worse []string
+	for _, c := range h.Changes {
+		if name := strings.TrimSpace(c.Class + " " + strings.ReplaceAll(c.Metric, "_", " ")); c.Worse && !slices.Contains(worse, name) {
+			worse = append(worse, name)
+		}
+	}
+	over := " over " + words.Count(h.Sessions, "session")
+	switch {
+	case len(worse) > 0:
+		return "Worse: " + words.List(worse, 4) + " changed" + over
+	case len(h.Changes) > 0:
+		return "Nothing got worse; " + words.Count(len(h.Changes), "change") + " for the better" + over
+	case h.Tests == 0:
+		return fmt.Sprintf("Cannot tell: a comparison needs %d sessions on each side, and there are %d in %s", leastSessions, h.Sessions, words.Count(len(h.Groups), "group"))
+	}
+	return "No change" + over + " that chance could not explain"
+}
+
+// A Grouping is what sessions are grouped by.
+type Grouping string
+
+// The groupings. Days and weeks are in local time, and weeks start on Monday.
+const (
+	ByDay     Grouping = "day"
+	ByWeek    Grouping = "week"
+	ByModel   Grouping = "model"
+	ByVersion Grouping = "version"
+	ByProject Grouping = "project"
+)
+
+// TrendOptions select and group sessions. nil means all sessions, by week.
+type TrendOptions struct {
+	By Grouping
+	// SplitAt, in place of By, makes two groups: "before" and "after".
+	SplitAt time.Time
+	// Since and Until keep the sessions that started from Since and before Until.
+	Since, Until time.Time
+	// Project keeps the sessions whose directory has this name or path.
+	Project string
+	// Rules sort calls into classes (the built-in ones).
+	Rules *capability.Rules
+}

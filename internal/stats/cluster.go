@@ -1,0 +1,110 @@
+package stats
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Cluster is the results of one session, which resemble one another more
+// than they do those of other sessions.
+type Cluster struct{ N, Successes float64 }
+
+// Rate returns the share of successes.
+func (c Cluster) Rate() float64 { return c.Successes / c.N }
+
+// Pool adds clusters up.
+func Pool(clusters []Cluster) Cluster {
+	var total Cluster
+	for _, c := range clusters {
+		total.N, total.Successes = total.N+c.N, total.Successes+c.Successes
+	}
+	return total
+}
+
+// likeness is the least correlation assumed between two results of a cluster.
+const likeness = 0.05
+
+// ClusteredInterval returns an interval of the pooled rate: Wilson's, at the
+// sample size that the spread between the clusters leaves, with Student's
+// quantile. It needs two clusters.
+func ClusteredInterval(clusters []Cluster) (low, high float64, ok bool) {
+	total, m := Pool(clusters), float64(len(clusters))
+	if m < 2 {
+		return 0, 0, false
+	}
+	rate, spread, squares := total.Rate(), 0.0, 0.0
+	for _, c := range clusters {
+		residual := c.Successes - rate*c.N
+		spread, squares = spread+residual*residual, squares+c.N*c.N
+	}
+	// A few clusters can agree by luck, so the observed spread has a floor.
+	effect := 1 + (squares/total.N-1)*likeness
+	if rate > 0 && rate < 1 {
+		effect = max(effect, spread*m/(m-1)/(total.N*rate*(1-rate)))
+	}
+	low, high = wilson(rate, total.N/effect, student(len(clusters)-1))
+	return low, high, true
+}
+
+// student returns the two-sided quantile of Student's t at Alpha.
+func student(freedom int) float64 {
+	if exact := []float64{12.706, 4.303, 3.182, 2.776, 2.571}; freedom <= len(exact) {
+		return exact[freedom-1]
+	}
+	v := float64(freedom)
+	return z + (z*z*z+z)/(4*v) + (5*math.Pow(z, 5)+16*z*z*z+3*z)/(96*v*v) + (3*math.Pow(z, 7)+19*math.Pow(z, 5)+17*z*z*z-15*z)/(384*v*v*v)
+}
+
+// Median sorts values and returns their middle.
+func Median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+// RateScores scores each cluster by how far its rate is from the common one,
+// weighted by what its size can tell. A long session counts for more than a
+// short one, up to a point, and one wild session cannot decide. An empty
+// cluster scores NaN.
+func RateScores(clusters []Cluster) []float64 {
+	weight := func(c Cluster) float64 { return c.N / (1 + (c.N-1)*2*likeness) }
+	var sum, weights, squares, n float64
+	for _, c := range clusters {
+		if c.N > 0 {
+			sum, weights, n = sum+weight(c)*c.Rate(), weights+weight(c), n+1
+		}
+	}
+	scores := make([]float64, len(clusters))
+	for i, c := range clusters {
+		if scores[i] = weight(c) * (c.Rate() - sum/weights); c.N > 0 {
+			squares += scores[i] * scores[i]
+		}
+	}
+	limit := 3 * math.Sqrt(squares/n)
+	for i := range scores {
+		scores[i] = min(max(scores[i], -limit), limit)
+	}
+	return scores
+}
+
+// RankScores scores each cluster by the rank of its rate, ties sharing theirs.
+// An empty cluster scores NaN.
+func RankScores(clusters []Cluster) []float64 {
+	scores := make([]float64, len(clusters))
+	var order []int
+	for i, c := range clusters {
+		if scores[i] = math.NaN(); c.N > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(clusters[a].Rate(), clusters[b].Rate()) })
+	for first, end := 0, 0; first < len(order); first = end {
+		for end < len(order) && clusters[order[end]].Rate() == clusters[order[first]].Rate() {
+			end++
+		}
+		for _, i := range order[first:end] {
+			scores[i] = float64(first+end) / 2
+		}
+	}
+	return scores
+}

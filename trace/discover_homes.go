@@ -1,0 +1,96 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A home is where an agent keeps its sessions.
+type home struct {
+	agent string
+	// variable names the environment variable that takes the place of root.
+	variable string
+	root     string   // below the user's home directory
+	folders  []string // below root; patterns for filepath.Glob
+	// holds reports whether a file's place says that it is a session of the
+	// project in dir. It is asked when the file itself does not say.
+	holds func(path, dir string) bool
+}
+
+var homes = []home{
+	{agent: "claude-code", variable: "CLAUDE_CONFIG_DIR", root: ".claude", folders: []string{"projects"}, holds: inFolderNamedFor},
+	{agent: "codex", variable: "CODEX_HOME", root: ".codex", folders: []string{"sessions", "archived_sessions"}},
+}
+
+// usualFolders returns those of the agents' folders that exist.
+func usualFolders(agent string) ([]string, error) {
+	user, _ := os.UserHomeDir()
+	var found, tried []string
+	for _, h := range homes {
+		root := os.Getenv(h.variable)
+		if root == "" && user != "" {
+			root = filepath.Join(user, h.root)
+		}
+		if root == "" || agent != "" && agent != h.agent {
+			continue
+		}
+		tried = append(tried, filepath.Join(root, h.folders[0]))
+		for _, pattern := range h.folders {
+			matches, _ := fs.Glob(os.DirFS(root), pattern)
+			for _, match := range matches {
+				found = append(found, filepath.Join(root, match))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil, fmt.Errorf("found no agent's sessions (looked for %s); name a file or a folder", cmp.Or(strings.Join(tried, ", "), "a usual folder"))
+	}
+	return found, nil
+}
+
+// projectOf returns a test of whether the session at path, which ran in dir,
+// belongs to a project. Without a project, every session does.
+func projectOf(project string) func(path, dir string) bool {
+	if project == "" {
+		return func(string, string) bool { return true }
+	}
+	project = realPath(project)
+	repository := repositoryOf(project)
+	return func(path, dir string) bool {
+		if dir != "" {
+			dir = realPath(dir)
+			return dir == project || repository != "" && repositoryOf(dir) == repository
+		}
+		return slices.ContainsFunc(homes, func(h home) bool {
+			return h.holds != nil && (h.holds(path, project) || repository != "" && h.holds(path, repository))
+		})
+	}
+}
+
+// repositoryOf returns the top of the Git work tree that dir is in, or "". A
+// home directory under Git is not one project.
+func repositoryOf(dir string) string {
+	user, _ := os.UserHomeDir()
+	for ; dir != filepath.Dir(dir) && dir != user; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return ""
+}
+
+// inFolderNamedFor reports whether path is below a folder whose name is dir
+// with its punctuation turned into dashes.
+func inFolderNamedFor(path, dir string) bool {
+	plain := func(name string) string {
+		return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+	}
+	want := plain(dir)
+	return want != "" && slices.ContainsFunc(strings.Split(filepath.ToSlash(filepath.Dir(path)), "/"), func(folder string) bool { return plain(folder) == want })
+}
