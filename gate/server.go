@@ -83,7 +83,7 @@ func (s *source) checkTool(_ context.Context, _ *mcp.CallToolRequest, q question
 	case q.Command != "":
 		rule = policy.CheckCommand(tool, q.Command)
 	case strings.ContainsAny(tool, " /"):
-		rule = policy.CheckCommand("", tool)
+		rule = policy.CheckCommand(tool, tool) // a command line, or a name such as "Web Search"
 	default:
 		rule = policy.Check(tool)
 	}

@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/repick/repick/internal/words"
 	"github.com/repick/repick/trace"
@@ -42,7 +43,7 @@ func (l *Ledger) olderPath(id string) string { return filepath.Join(l.dir, id+ex
 
 func checkID(id string) error {
 	if id == "" || len(id) > 200 || strings.ContainsAny(id[:1], ".- ") || strings.ContainsAny(id, `/\`) ||
-		strings.ContainsFunc(id, unicode.IsControl) || !filepath.IsLocal(id) {
+		strings.ContainsFunc(id, unicode.IsControl) || !utf8.ValidString(id) || !filepath.IsLocal(id) {
 		return fmt.Errorf("%q cannot be a run id; use a short name without slashes that starts with a letter or digit, such as run-A", id)
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/repick/repick/capability"
 	"github.com/repick/repick/internal/mask"
+	"github.com/repick/repick/internal/shell"
 	"github.com/repick/repick/internal/words"
 	"github.com/repick/repick/trace"
 )
@@ -101,13 +102,23 @@ func newDecisionLine(h header, session int, call trace.Call, rules *capability.R
 	line.TaskSig, line.Policy = words.Short(h.TaskSig, summaryLength), nil
 	line.Session, line.ID, line.Settled, line.Line = session, call.ID, call.Settled, call.Line
 	line.Shell, line.Also, line.ExitCode = call.Shell, call.Also, call.ExitCode
-	// Command has lost its quotes, and with them the end of a secret that holds a space.
 	if call.Command != call.Args {
-		if line.Command = line.Pick; mask.Text(call.Args) == call.Args {
-			line.Command = mask.Summary(call.Command, summaryLength)
-		}
+		line.Command = mask.Summary(maskedCommand(call), summaryLength)
 	}
 	return line
+}
+
+// maskedCommand parses a line with secrets afresh, because Command has lost
+// its quotes, and with them the end of a secret that holds a space.
+func maskedCommand(call trace.Call) string {
+	masked := mask.Text(call.Args)
+	if masked == call.Args || call.Command == "" {
+		return call.Command
+	}
+	if line := shell.Parse(masked); line.Pick() == call.Pick {
+		return line.Command()
+	}
+	return call.Pick
 }
 
 func (line *decisionLine) call(s *trace.Session) trace.Call {

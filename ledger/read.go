@@ -25,7 +25,8 @@ type contents struct {
 // A stored attempt keeps its lines, so that writing it again changes no byte.
 type stored struct {
 	trace.Attempt
-	lines [][]byte
+	policy *policyNote
+	lines  [][]byte
 }
 
 func (c *contents) read(path string) error {
@@ -41,7 +42,7 @@ func (c *contents) read(path string) error {
 	c.files++
 	var exports bytes.Buffer // with a blank for every other line, so that errors name the right one
 	number := 0
-	for line := range bytes.Lines(data) {
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
 		number++
 		before := len(c.decisions)
 		if line = bytes.TrimSpace(line); len(line) > 0 {
@@ -66,7 +67,7 @@ func (c *contents) add(line []byte) error {
 	switch {
 	case h.Version > formatVersion:
 		return fmt.Errorf("format version %d is newer than this repick reads (%d); upgrade repick", h.Version, formatVersion)
-	case err != nil || h.TaskSig == "" && h.Attempt == "":
+	case err != nil || h.TaskSig == "" && h.Attempt == "" || h.Kind != "" && h.Kind != attemptKind:
 		return errors.New("not a line of a ledger; mend or remove it")
 	case h.Policy != nil:
 		c.blocked = append(c.blocked, h.Policy.Blocked...)
@@ -79,7 +80,7 @@ func (c *contents) add(line []byte) error {
 		if err := json.Unmarshal(line, &a); err != nil {
 			return fmt.Errorf("damaged attempt: %w", err)
 		}
-		c.put(&stored{trace.Attempt{ID: h.Attempt, Task: a.Task, Outcome: a.Outcome, Totals: a.Totals, Sessions: a.Sessions}, [][]byte{line}})
+		c.put(&stored{trace.Attempt{ID: h.Attempt, Task: a.Task, Outcome: a.Outcome, Totals: a.Totals, Sessions: a.Sessions}, h.Policy, [][]byte{line}})
 	default:
 		var d decisionLine
 		if err := json.Unmarshal(line, &d); err != nil {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/repick/repick/capability"
 	"github.com/repick/repick/internal/atomicfile"
@@ -45,9 +46,13 @@ type Receipt struct {
 //
 // To count once what a fork shares with a session that was recorded before,
 // read the transcripts with [trace.Options.Earlier] set to the recorded run.
+// A run that would count such history twice is refused.
 func (l *Ledger) Record(ctx context.Context, id string, run *trace.Run, opts *Options) (*Receipt, error) {
 	if err := checkID(id); err != nil {
 		return nil, err
+	}
+	if strings.HasSuffix(id, extension) {
+		return nil, fmt.Errorf("%q looks like a file; give a run id first, such as run-A", id)
 	}
 	if run == nil || len(run.Attempts) == 0 {
 		return nil, errors.New("nothing to record: the input has no tasks, or only copies of what the run has")
@@ -62,16 +67,22 @@ func (l *Ledger) Record(ctx context.Context, id string, run *trace.Run, opts *Op
 		r.policy = &policyNote{r.opts.Blocked, r.opts.Evidence}
 	}
 	err := atomicfile.Locked(ctx, l.path(id), func() error {
-		if err := r.read(l.path(id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		var older contents
+		for _, err := range []error{older.read(l.olderPath(id)), r.read(l.path(id))} {
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+		if err := r.refuseCopies(run); err != nil {
 			return err
 		}
-		if err := r.merge(run); err != nil {
+		if err := r.merge(run, older.decisions); err != nil {
 			return err
 		}
 		return atomicfile.Replace(l.path(id), r.write)
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; nothing was recorded", err)
 	}
 	return &r.receipt, nil
 }
@@ -85,26 +96,30 @@ type recording struct {
 	receipt Receipt
 }
 
-func (r *recording) merge(run *trace.Run) error {
+func (r *recording) merge(run *trace.Run, older [][]byte) error {
 	known := map[string]bool{}
-	for _, line := range r.decisions {
+	for _, line := range slices.Concat(older, r.decisions) {
 		known[stepKey(line)] = true
 	}
 	repeated := 0
 	for _, a := range run.Attempts {
-		a = r.prepared(a)
+		a, policy := r.prepared(a), r.policy
 		r.receipt.Attempts++
 		r.receipt.Calls += countCalls(a.Sessions...)
 		if old := r.byID[a.ID]; old != nil && !a.IsExport() {
 			r.receipt.Updated++
-			a = r.update(old.Attempt, a)
+			if a = r.update(old.Attempt, a); countCalls(a.Sessions...) == countCalls(old.Sessions...) {
+				// No call was made under today's policy.
+				policy = old.policy
+				keepOffered(a.Sessions, old.Sessions)
+			}
 		}
-		lines, err := r.encode(&a)
+		lines, err := r.encode(&a, policy)
 		if err != nil {
 			return fmt.Errorf("task %q: %w", words.Short(a.Task, 40), err)
 		}
 		if !a.IsExport() {
-			r.put(&stored{a, lines})
+			r.put(&stored{a, policy, lines})
 			continue
 		}
 		for _, line := range lines {
@@ -162,11 +177,11 @@ func countCalls(sessions ...trace.Session) int {
 	return n
 }
 
-func (r *recording) encode(a *trace.Attempt) ([][]byte, error) {
+func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, error) {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
-	h := newHeader(r.id, a, r.policy)
+	h := newHeader(r.id, a, policy)
 	if !a.IsExport() {
 		line := attemptLine{h, a.Task, a.Outcome, a.Totals, a.Sessions}
 		line.Kind = attemptKind

@@ -2,8 +2,10 @@ package ledger
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/repick/repick/internal/reader"
 	"github.com/repick/repick/trace"
 )
 
@@ -49,4 +51,44 @@ func (r *recording) update(old, fresh trace.Attempt) trace.Attempt {
 	}
 	merged.Totals = merged.SumSessions()
 	return merged
+}
+
+// keepOffered gives sessions the tools on offer that they were first recorded with.
+func keepOffered(sessions, old []trace.Session) {
+	for i, s := range sessions {
+		if at := slices.IndexFunc(old, func(o trace.Session) bool { return o.ID == s.ID }); at >= 0 && len(old[at].Offered) > 0 {
+			sessions[i].Offered = old[at].Offered
+		}
+	}
+}
+
+// refuseCopies finds a session that claims history which another holds in the
+// ledger, as when a fork and its original are recorded at the same moment.
+func (r *recording) refuseCopies(run *trace.Run) error {
+	incoming := map[string]bool{}
+	for _, a := range run.Attempts {
+		for _, s := range a.Sessions {
+			incoming[s.ID] = true
+		}
+	}
+	owners := map[reader.Key]string{}
+	for _, a := range r.attempts {
+		for _, s := range a.Sessions {
+			if !incoming[s.ID] {
+				for _, key := range reader.Unpack(s.Fingerprint) {
+					owners[key] = s.ID
+				}
+			}
+		}
+	}
+	for _, a := range run.Attempts {
+		for _, s := range a.Sessions {
+			for _, key := range reader.Unpack(s.Fingerprint) {
+				if owner, taken := owners[key]; taken {
+					return fmt.Errorf("session %s repeats history of session %s and was read without it; read it again, with run %s as the earlier one", s.ID, owner, r.id)
+				}
+			}
+		}
+	}
+	return nil
 }

@@ -52,6 +52,7 @@ func Load(path string) (*Policy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	p := &Policy{}
 	file := saved{fields: (*fields)(p)}
 	err = json.Unmarshal(data, &file)

@@ -21,7 +21,7 @@ import (
 //
 // A name matches a call's tool or pick in any letter case, and * stands for
 // any text, as in "mcp__server__*". Where several names match, the longest
-// decides, and between equals Allowed wins.
+// (not counting *) decides, and between equals Allowed wins.
 type Policy struct {
 	// Allowed lists manual exceptions. It is not an allow-list.
 	Allowed []string `json:"allowed"`
@@ -94,7 +94,7 @@ func (p *Policy) decide(general []string, names ...string) *Rule {
 	}
 	for _, names := range [][]string{names, general} {
 		blocker, allower := longestMatch(p.Blocked, names), longestMatch(p.Allowed, names)
-		if len(blocker) > len(allower) {
+		if blocker != "" && (allower == "" || length(blocker) > length(allower)) {
 			return new(p.rule(blocker))
 		}
 		if allower != "" {
@@ -107,12 +107,15 @@ func (p *Policy) decide(general []string, names ...string) *Rule {
 func longestMatch(patterns, names []string) string {
 	longest := ""
 	for _, pattern := range patterns {
-		if len(pattern) > len(longest) && slices.ContainsFunc(names, func(name string) bool { return covers(pattern, name) }) {
+		if (longest == "" || length(pattern) > length(longest)) && slices.ContainsFunc(names, func(name string) bool { return covers(pattern, name) }) {
 			longest = pattern
 		}
 	}
 	return longest
 }
+
+// length says how specific a name is. A * adds nothing, or "grep*" would outrank "grep".
+func length(pattern string) int { return len(pattern) - strings.Count(pattern, "*") }
 
 // covers also lets "go" cover the pick "go test", and "mcp__server" a server.
 func covers(pattern, name string) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"reflect"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -41,9 +42,6 @@ func record(c *cli.Context) error {
 		return err
 	}
 	id, runs, opts := c.Args().First(), ledger.Open(c.String("dir")), &ledger.Options{Rules: rules}
-	if read.Earlier, err = runs.Read(id); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
 	policy, err := retune.Load(policyPath(c))
 	if err != nil {
 		return err
@@ -51,13 +49,23 @@ func record(c *cli.Context) error {
 	if policy != nil {
 		opts.Blocked, opts.Evidence, opts.Blocks = policy.Blocked, policy.Evidence, func(tool string) bool { return policy.Check(tool) != nil }
 	}
-	run, err := trace.Load(c.Context, paths, read)
-	if err != nil {
-		return err
-	}
-	receipt, err := runs.Record(c.Context, id, run, opts)
-	if err != nil {
-		return err
+	var run *trace.Run
+	var receipt *ledger.Receipt
+	// Another process may record the original of a fork while this one reads the
+	// fork. Record then refuses, and the files are read against the changed run.
+	for refusal := error(nil); receipt == nil; {
+		earlier, err := runs.Read(id)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if refusal != nil && (reflect.DeepEqual(earlier, read.Earlier) || slices.ContainsFunc(paths, readsOnce)) {
+			return refusal
+		}
+		read.Earlier = earlier
+		if run, err = trace.Load(c.Context, paths, read); err != nil {
+			return err
+		}
+		receipt, refusal = runs.Record(c.Context, id, run, opts)
 	}
 	render.Skipped(c.App.ErrWriter, run.Skipped)
 	for _, warning := range receipt.Warnings {
@@ -67,4 +75,10 @@ func record(c *cli.Context) error {
 		return render.JSON(c.App.Writer, receipt, false)
 	}
 	return say(c, render.Receipt(id, receipt))
+}
+
+// readsOnce reports whether path is standard input or a pipe.
+func readsOnce(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err != nil || !info.IsDir() && !info.Mode().IsRegular()
 }

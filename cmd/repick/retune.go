@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/abtest"
+	"github.com/repick/repick/internal/atomicfile"
 	args "github.com/repick/repick/internal/cli"
 	"github.com/repick/repick/internal/render"
 	"github.com/repick/repick/retune"
@@ -18,7 +20,7 @@ func retuneCommand() *cli.Command {
 	return &cli.Command{
 		Name: "retune", Usage: "turn a comparison into a tool policy", UsageText: "repick retune [BASELINE CANDIDATE] [FLAG...]",
 		Description: "Blocks the tools that ab blames and the servers that it says to drop, and keeps manual rules.\n" +
-			"Without sides, the flags edit the policy in force.\n\n" +
+			"Without sides, the flags edit the policy in force. With neither, it is shown.\n\n" +
 			"Example:\n   repick retune run-A run-B --block cat find --allow find --dry-run",
 		Flags: slices.Concat([]cli.Flag{
 			args.ListFlag{StringSliceFlag: &cli.StringSliceFlag{Name: "block", Usage: "block each `TOOL` up to the next flag"}},
@@ -48,14 +50,14 @@ func retuneAction(c *cli.Context) error {
 		return err
 	}
 	empty := current == nil && len(policy.Blocked) == 0
-	if !c.Bool("dry-run") {
-		if err := reset(c, path); err != nil {
-			return err
-		}
-	}
-	if !c.Bool("dry-run") && !empty {
+	asked := report != nil || len(opts.Block)+len(opts.Allow) > 0
+	switch {
+	case c.Bool("dry-run"):
+	case c.Bool("reset"):
+		err = reset(c, path, policy)
+	case asked && !empty:
 		err = retune.Update(c.Context, path, func(latest *retune.Policy) (*retune.Policy, error) {
-			opts.Current = latest
+			current, opts.Current = latest, latest
 			policy, err = retune.Build(report, &opts)
 			return policy, err
 		})
@@ -64,11 +66,13 @@ func retuneAction(c *cli.Context) error {
 	case err != nil:
 		return err
 	case empty && !c.Bool("json"):
-		return show(c, func(p *render.Page) { p.NoPolicy(path, c.Bool("reset") && !c.Bool("dry-run"), policy.Notes) })
+		return show(c, func(p *render.Page) { p.NoPolicy(path, c.Bool("reset") && !c.Bool("dry-run"), policy) })
 	case c.Bool("json") || c.Bool("dry-run"):
 		return render.JSON(c.App.Writer, policy, true)
+	case !asked:
+		return show(c, func(p *render.Page) { p.Policy("In force in "+path, nil, policy) })
 	}
-	return show(c, func(p *render.Page) { p.Policy(path, current, policy) })
+	return show(c, func(p *render.Page) { p.Policy("Wrote "+path, current, policy) })
 }
 
 // evidence returns the comparison that the arguments ask for, or nil.
@@ -92,12 +96,19 @@ func evidence(c *cli.Context) (*abtest.Report, error) {
 	return report, nil
 }
 
-func reset(c *cli.Context, path string) error {
-	if !c.Bool("reset") {
+// reset puts policy in the place of whatever is at path, even a broken file,
+// in one step. A policy that blocks nothing leaves no file.
+func reset(c *cli.Context, path string, policy *retune.Policy) error {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && len(policy.Blocked) == 0 {
 		return nil
 	}
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return atomicfile.Locked(c.Context, path, func() error {
+		if len(policy.Blocked) > 0 {
+			return atomicfile.Replace(path, func(w io.Writer) error { return render.JSON(w, policy, true) })
+		}
+		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	})
 }

@@ -11,7 +11,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"time"
 )
 
 const suffix = ".repick-tmp"
@@ -69,13 +71,23 @@ func replace(path string, fill func(io.Writer) error) (err error) {
 			return err
 		}
 	}
-	if err := os.Rename(temp, path); err != nil {
+	if err := rename(temp, path); err != nil {
 		return err
 	}
 	if dir, err := os.Open(filepath.Dir(path)); err == nil {
 		_, _ = dir.Sync(), dir.Close() // not every system can
 	}
 	return nil
+}
+
+// rename waits a little for readers on Windows, where an open file cannot be replaced.
+func rename(from, to string) error {
+	err := os.Rename(from, to)
+	for tries := 0; err != nil && runtime.GOOS == "windows" && tries < 200; tries++ {
+		time.Sleep(10 * time.Millisecond)
+		err = os.Rename(from, to)
+	}
+	return err
 }
 
 // sweep removes what killed writers of path left behind. The caller must hold

@@ -16,7 +16,7 @@ func Locked(ctx context.Context, path string, update func() error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(filepath.Dir(path), prefix(path)+"lock"))
+	lock := flock.New(filepath.Join(filepath.Dir(path), prefix(path)+"lock"), flock.SetPermissions(0o666))
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return fmt.Errorf("cannot lock %s: %w", path, err)
 	}

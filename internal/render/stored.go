@@ -53,12 +53,12 @@ func (p *Page) Runs(runs []RunSummary) {
 	p.table(t)
 }
 
-// Policy adds a policy that has been written to path in the place of before.
-func (p *Page) Policy(path string, before, after *retune.Policy) {
+// Policy adds a policy under a title, and what it no longer blocks of the one before.
+func (p *Page) Policy(title string, before, after *retune.Policy) {
 	if len(after.Blocked) == 0 {
-		p.headline("Wrote "+path+": nothing is blocked", neutral)
+		p.headline(title+": nothing is blocked", neutral)
 	} else {
-		p.headline("Wrote "+path+": blocked "+words.List(after.Blocked, 8), neutral)
+		p.headline(title+": blocked "+words.List(after.Blocked, 8), neutral)
 	}
 	var items []string
 	for _, rule := range after.Rules {
@@ -81,11 +81,15 @@ func (p *Page) Policy(path string, before, after *retune.Policy) {
 }
 
 // NoPolicy says that there is no policy, because it was removed or none is needed.
-func (p *Page) NoPolicy(path string, removed bool, notes []string) {
+func (p *Page) NoPolicy(path string, removed bool, unwritten *retune.Policy) {
 	if removed {
 		p.Text("Reset: there is now no policy in " + path + ", and every tool is allowed.")
 	} else {
 		p.Text("Nothing to block, so no policy was written.")
+	}
+	notes := slices.Clone(unwritten.Notes)
+	if len(unwritten.Allowed) > 0 {
+		notes = append(notes, "No exception was saved for "+words.List(unwritten.Allowed, 8)+"; give --allow again with the next retune.")
 	}
 	p.list(neutral, notes)
 }
