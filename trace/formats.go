@@ -7,14 +7,18 @@ import (
 
 	"github.com/repick/repick/internal/jsonx"
 	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/reader/atif"
 	"github.com/repick/repick/internal/reader/claude"
 	"github.com/repick/repick/internal/reader/codex"
 	"github.com/repick/repick/internal/reader/export"
+	"github.com/repick/repick/internal/reader/miniswe"
 )
 
 // formats is the table of readers. The first to claim a record gets the file,
 // so the lenient ones come last.
 var formats = []*reader.Format{
+	&atif.Trajectory,
+	&miniswe.Trajectory,
 	&claude.Stream,
 	&codex.Rollout,
 	&codex.Exec,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+
+	"github.com/repick/repick/internal/outcome"
 )
 
 // Options change how transcripts are read. nil means the defaults.
@@ -16,6 +18,16 @@ type Options struct {
 	// the file's path. Without it, or where it does not match, the task is the
 	// id that a benchmark recorded, else the first human prompt, else the path.
 	TaskFrom *regexp.Regexp
+	// SplitPrompts makes each human prompt an attempt of its own. A short
+	// follow-up such as "yes" stays with the prompt before it.
+	SplitPrompts bool
+	// Outcomes is the path of a file with an outcome for each task: a table, JSON,
+	// JSON Lines or a SWE-bench report. It overrides every other source.
+	Outcomes string
+	// OutcomeFrom finds each transcript's outcome in a JSON file beside it:
+	// "GLOB:FIELD" for a score or a yes or no, or "GLOB:FIELD=v1,v2" for a
+	// rating of which those values mean resolved.
+	OutcomeFrom string
 	// Assume guesses the outcomes that are still unknown. See [AssumeResolved].
 	Assume func(Attempt) (resolved, ok bool)
 	// Earlier holds sessions that were read before. What a fork in the input
@@ -33,6 +45,11 @@ func (o *Options) checked() (Options, error) {
 	opts := *cmp.Or(o, &Options{})
 	if opts.TaskFrom != nil && opts.TaskFrom.NumSubexp() == 0 {
 		return opts, fmt.Errorf("the task pattern %q has no group; put (...) around the part that names the task", opts.TaskFrom)
+	}
+	if opts.OutcomeFrom != "" {
+		if _, err := outcome.ParseRule(opts.OutcomeFrom); err != nil {
+			return opts, err
+		}
 	}
 	var err error
 	opts.Agent, err = agentNamed(opts.Agent)
