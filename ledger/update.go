@@ -26,7 +26,7 @@ func (r *recording) update(old, fresh trace.Attempt) trace.Attempt {
 		switch {
 		case at < 0:
 			merged.Sessions = append(merged.Sessions, s)
-		case len(s.Calls) < len(old.Sessions[at].Calls):
+		case reach(s) < reach(old.Sessions[at]):
 			r.warnf("session %s has %d calls in the run and %d in the input; the longer record was kept", s.ID, len(old.Sessions[at].Calls), len(s.Calls))
 			merged.Outcome.CutOff, whole = old.Outcome.CutOff, false
 		default:
@@ -51,6 +51,15 @@ func (r *recording) update(old, fresh trace.Attempt) trace.Attempt {
 	}
 	merged.Totals = merged.SumSessions()
 	return merged
+}
+
+// reach says how far a session was read. Counting its calls would not, since a
+// fork can hand some back to its original.
+func reach(s trace.Session) int {
+	if len(s.Calls) == 0 {
+		return 0
+	}
+	return max(len(s.Calls), s.Calls[len(s.Calls)-1].Turn+1)
 }
 
 // keepOffered gives sessions the tools on offer that they were first recorded with.
