@@ -25,7 +25,7 @@ type savedSession struct {
 }
 
 // WriteJSON writes a line of JSON for each session. It holds no prompts and no
-// commands, and [LoadBaseline] reads it.
+// commands, though an export's session is named by its task. [LoadBaseline] reads it.
 func (r *Report) WriteJSON(w io.Writer) error {
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
@@ -58,7 +58,7 @@ func (r *Report) Baseline() *Baseline {
 func LoadBaseline(path string) (*Baseline, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read the baseline: %w", err)
 	}
 	defer f.Close()
 	data, err := input.ReadAll(f, 1<<30)

@@ -78,6 +78,8 @@ func (f *Follower) end(finished bool) (*Report, error) {
 		calls, err := fd.stream.End()
 		if err != nil && path == f.path {
 			return nil, err
+		} else if err != nil {
+			f.passOver(path, err)
 		}
 		for _, call := range calls {
 			f.observe(fd, call)
@@ -88,5 +90,8 @@ func (f *Follower) end(finished bool) (*Report, error) {
 	}
 	report := f.Report()
 	report.noteCutOff(0, cutOff)
+	if len(f.feeds) == 0 {
+		report.Sessions[0].Notes = append(report.Sessions[0].Notes, "the file never appeared")
+	}
 	return report, nil
 }

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/repick/repick/trace"
 )
@@ -23,6 +24,8 @@ type Follower struct {
 	cfg   settings
 	path  string
 	feeds map[string]*feed
+	// unread holds the subagents' files that the latest poll could not read.
+	unread []trace.Problem
 }
 
 // A feed is one file with a monitor for each session in it.
@@ -52,6 +55,7 @@ func NewFollower(path string, opts *Options) (*Follower, error) {
 // that this raises. A file that was truncated or replaced is judged afresh.
 func (f *Follower) Poll() ([]Alert, error) {
 	var alerts []Alert
+	f.unread = nil
 	for _, path := range append([]string{f.path}, trace.SubagentFiles(f.path)...) {
 		raised, err := f.pollFile(path)
 		alerts = append(alerts, raised...)
@@ -60,9 +64,15 @@ func (f *Follower) Poll() ([]Alert, error) {
 			if path == f.path {
 				return alerts, err
 			}
+			f.passOver(path, err)
 		}
 	}
 	return alerts, nil
+}
+
+func (f *Follower) passOver(path string, err error) {
+	reason := strings.TrimLeft(strings.TrimPrefix(err.Error(), path), ": ")
+	f.unread = append(f.unread, trace.Problem{Kind: trace.Unreadable, File: path, Reason: reason})
 }
 
 func (f *Follower) pollFile(path string) ([]Alert, error) {
@@ -130,7 +140,7 @@ func (f *Follower) observe(fd *feed, call trace.Call) []Alert {
 func (f *Follower) Report() *Report {
 	var sessions []trace.Session
 	var monitors []*Monitor
-	var skipped []trace.Problem
+	skipped := slices.Clone(f.unread)
 	for _, path := range slices.Sorted(maps.Keys(f.feeds)) {
 		fd := f.feeds[path]
 		skipped = append(skipped, fd.stream.Skipped()...)

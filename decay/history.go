@@ -108,21 +108,26 @@ func (c Change) String() string {
 // Verdict is Decayed if something changed for the worse, and Undecided if no
 // comparison was possible or part of the input could not be read.
 func (h *History) Verdict() Verdict {
-	verdict := Healthy
-	for _, p := range h.Skipped {
-		if p.Kind == trace.Unreadable {
-			verdict = Undecided
-		}
-	}
-	for _, c := range h.Changes {
-		if c.Worse {
-			return Decayed
-		}
-	}
-	if h.Tests == 0 {
+	switch {
+	case slices.ContainsFunc(h.Changes, func(c Change) bool { return c.Worse }):
+		return Decayed
+	case h.Tests == 0 || h.partlyUnread():
 		return Undecided
 	}
-	return verdict
+	return Healthy
+}
+
+func (h *History) partlyUnread() bool {
+	damaged := 0
+	for _, p := range h.Skipped {
+		if p.Kind == trace.Unreadable {
+			return true
+		}
+		if p.Kind == trace.DamagedLine {
+			damaged += max(p.Count, 1)
+		}
+	}
+	return couldHideDecay(damaged, h.Calls)
 }
 
 // Summary gives the result in one line of plain words.
@@ -137,10 +142,13 @@ func (h *History) Summary() string {
 	switch {
 	case len(worse) > 0:
 		return "Worse: " + words.List(worse, 4) + " changed" + over
+	case h.partlyUnread():
+		return "Cannot tell: nothing got worse" + over + ", but part of the input could not be read"
 	case len(h.Changes) > 0:
 		return "Nothing got worse; " + words.Count(len(h.Changes), "change") + " for the better" + over
 	case h.Tests == 0:
-		return fmt.Sprintf("Cannot tell: a comparison needs %d sessions on each side, and there are %d in %s", leastSessions, h.Sessions, words.Count(len(h.Groups), "group"))
+		return fmt.Sprintf("Cannot tell: a comparison needs %d sessions on each side; found %s in %s",
+			leastSessions, words.Count(h.Sessions, "session"), words.Count(len(h.Groups), "group"))
 	}
 	return "No change" + over + " that chance could not explain"
 }
@@ -164,7 +172,7 @@ type TrendOptions struct {
 	SplitAt time.Time
 	// Since and Until keep the sessions that started from Since and before Until.
 	Since, Until time.Time
-	// Project keeps the sessions whose directory has this name or path.
+	// Project keeps the sessions whose directory has this name, or is at or below this path.
 	Project string
 	// Rules sort calls into classes (the built-in ones).
 	Rules *capability.Rules

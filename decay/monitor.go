@@ -65,7 +65,9 @@ func (m *Monitor) Observe(call trace.Call) *Alert {
 		s.Evidence.learn(baseline)
 	}
 	if !call.Copy && (saved || s.N >= min(m.cfg.K, warmUp)) {
-		start = prior(m.state.Tested)
+		if start = prior(m.state.Tested); s.N == 0 {
+			start += fromTheStart
+		}
 		m.state.Tested++
 	}
 	s.Evidence.add(failed, start)
@@ -74,6 +76,9 @@ func (m *Monitor) Observe(call trace.Call) *Alert {
 		return nil
 	}
 	s.Own, s.OwnFailed, s.curve = s.Own+1, s.OwnFailed || failed, append(s.curve, point)
+	if s.Own <= m.cfg.K {
+		s.FirstOwn = s.FirstOwn.with(failed)
+	}
 	if alert := s.judge(point, call.File, &m.cfg); alert != nil {
 		return new(*alert)
 	}
@@ -90,8 +95,8 @@ func (m *Monitor) Session() Session {
 		}
 		class := Class{Name: name, Results: s.Own, Curve: append([]Point{}, s.curve...)}
 		var saved bool
-		if class.Baseline, saved = s.baseline(&m.cfg); saved {
-			class.Own = new(s.First)
+		if class.Baseline, saved = s.baseline(&m.cfg); saved || s.Own < s.N {
+			class.Own = new(s.FirstOwn)
 		}
 		warning, alert := s.findings(m.state.File, &m.cfg)
 		if warning != nil {
@@ -139,7 +144,7 @@ func (m *Monitor) UnmarshalBinary(data []byte) error {
 		return errors.New("saved monitor: from another version, or made with other options")
 	}
 	for name, s := range saved.State.Classes {
-		if s == nil || len(s.Recent) == 0 || s.Evidence.Previous&^1 != 0 {
+		if s == nil || len(s.Recent) == 0 || len(s.Recent) < min(s.Own, m.cfg.Window) || s.Own < 0 || s.Evidence.Previous&^1 != 0 {
 			return errors.New("saved monitor: damaged")
 		}
 		s.class = name

@@ -44,7 +44,6 @@ func (m *Monitor) poorSoFar(s *series) bool {
 // weighDamage notes the session's damaged lines. If they are enough to hide a
 // decay, it withdraws a verdict of Healthy and returns true.
 func (s *Session) weighDamage(damaged map[string]int) bool {
-	const fewLines, smallShare = 10, 0.25
 	lines, results, counted := 0, 0, map[string]bool{}
 	for _, w := range s.workers() {
 		if !counted[w.File] {
@@ -57,12 +56,16 @@ func (s *Session) weighDamage(damaged map[string]int) bool {
 	if lines > 0 {
 		s.Notes = append(s.Notes, words.Count(lines, "damaged line")+" could not be read")
 	}
-	if s.Verdict != Healthy || lines < fewLines || float64(lines) < smallShare*float64(results) {
+	if s.Verdict != Healthy || !couldHideDecay(lines, results) {
 		return false
 	}
 	s.Verdict = Undecided
 	return true
 }
+
+// couldHideDecay reports whether so many lines are damaged, beside the calls
+// that were read, that no verdict of Healthy can rest on the rest.
+func couldHideDecay(damaged, calls int) bool { return damaged >= 10 && 4*damaged >= calls }
 
 // workers lists the session itself, under an empty id, and then its subagents.
 func (s *Session) workers() []Subagent {

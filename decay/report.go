@@ -61,7 +61,8 @@ type Class struct {
 	// TooFew says that the class has not come far enough to show decay.
 	TooFew   bool   `json:"too_few,omitempty"`
 	Baseline Sample `json:"baseline"`
-	// Own is the session's own first results, where Baseline is a saved one.
+	// Own is the session's own first results, where Baseline is a saved one or
+	// comes from the history that a fork repeats.
 	Own *Sample `json:"own_baseline,omitempty"`
 	// Curve has a point for each result, in the order they settled.
 	Curve []Point `json:"curve"`
@@ -82,6 +83,13 @@ func sampleOf(n, successes int) Sample {
 		s.Lower, _ = stats.Wilson(s.Rate, float64(n))
 	}
 	return s
+}
+
+func (s Sample) with(failed bool) Sample {
+	if failed {
+		return sampleOf(s.N+1, s.Successes)
+	}
+	return sampleOf(s.N+1, s.Successes+1)
 }
 
 // A Point is the window that ends at a turn.

@@ -18,6 +18,7 @@ type series struct {
 	Own          int      // results that are no copies
 	OwnFailed    bool     // one of them failed
 	First        Sample   // the first k
+	FirstOwn     Sample   // the first k that are no copies
 	Recent       []result // the latest, at least a window's worth
 	InWindow     int      // successes
 	Early        []Point  // full windows that ended before the baseline did
@@ -84,12 +85,24 @@ func (s *series) judge(p Point, file string, cfg *settings) *Alert {
 	if rule {
 		s.warn(p.Turn)
 	}
-	poor := full && s.N >= cfg.MinSample && p.Rate < cfg.MinRate
+	poor := s.Alert == nil && full && p.Rate < cfg.MinRate && s.poorOnItsOwn(cfg)
 	if s.Alert != nil || !s.OwnFailed || !poor && (!rule || !proven) && (cfg.Alpha < 1 || s.Warning == nil) {
 		return nil
 	}
 	s.Alert = s.explain(p.Turn, file, cfg)
 	return s.Alert
+}
+
+// poorOnItsOwn applies min-rate to the window without its copies, so that a
+// fork which has recovered does not answer for the failures that it inherited.
+func (s *series) poorOnItsOwn(cfg *settings) bool {
+	own, successes := s.Recent[len(s.Recent)-min(s.Own, cfg.Window):], 0
+	for _, r := range own {
+		if !r.Failed {
+			successes++
+		}
+	}
+	return s.Own >= cfg.MinSample && float64(successes)/float64(len(own)) < cfg.MinRate
 }
 
 func (s *series) warn(turn int) {

@@ -179,6 +179,33 @@ func TestSimulatedDecayIsCaught(t *testing.T) {
 	}
 }
 
+// pooled returns options with the baseline of ten sessions, of 20 results a class.
+func pooled(rate float64) *decay.Options {
+	var classes []decay.Class
+	for _, name := range []string{"exec", "read", "edit", "search", "web"} {
+		classes = append(classes, decay.Class{Name: name, Baseline: decay.Sample{N: 200, Successes: int(math.Round(200 * (1 - rate)))}})
+	}
+	return &decay.Options{Baseline: (&decay.Report{Sessions: []decay.Session{{Classes: classes}}}).Baseline()}
+}
+
+func TestSimulatedSessionsAgainstASavedBaseline(t *testing.T) {
+	for _, rates := range [][2]float64{{.02, .02}, {.05, .05}, {.2, .2}, {.05, .4}, {.1, .4}, {.2, .4}} {
+		overall := rates[0] / (1 + rates[0] - rates[1])
+		for _, classes := range []int{1, 5} {
+			s := scenario{classes: classes, calls: 500, rate: rates[0], burst: rates[1]}
+			got := s.measure(*sessions, monitor(t, pooled(overall))).alerts
+			if t.Logf("healthy %+v: %.1f%% alert", s, 100*got); got > 0.05+tolerance(0.05, *sessions) {
+				t.Error("that is too many")
+			}
+		}
+	}
+	n := max(*sessions, 200)
+	got := scenario{classes: 1, rate: .05, burst: .05, change: 1}.measure(n, monitor(t, pooled(.05)))
+	if t.Logf("50%% from the second call: caught %.1f%%, median delay %.0f", 100*got.caught, got.delay); got.caught < .95-tolerance(.95, n) || got.delay > 18 {
+		t.Error("that is too few, or too late")
+	}
+}
+
 func BenchmarkObserve(b *testing.B) {
 	observe := monitor(b, nil)()
 	turn := 0

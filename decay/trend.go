@@ -75,9 +75,10 @@ func (o *TrendOptions) check() error {
 }
 
 func (o *TrendOptions) keeps(u *unit) bool {
-	project := strings.TrimRight(strings.ReplaceAll(o.Project, `\`, "/"), "/")
+	project := strings.ToLower(strings.TrimRight(strings.ReplaceAll(o.Project, `\`, "/"), "/"))
+	dir := strings.ToLower(u.dir)
 	return !u.start.Before(o.Since) && (o.Until.IsZero() || u.start.Before(o.Until)) &&
-		(o.Project == "" || strings.EqualFold(project, u.dir) || strings.EqualFold(project, path.Base(u.dir)))
+		(o.Project == "" || dir != "" && (project == path.Base(dir) || strings.HasPrefix(dir+"/", project+"/")))
 }
 
 func unitOf(s *trace.Session, rules *capability.Rules) *unit {

@@ -85,7 +85,9 @@ func (r *Report) conclude(skipped []trace.Problem) {
 	r.Verdict, r.Skipped = Undecided, skipped
 	damaged, unread := map[string]int{}, false
 	for _, p := range skipped {
-		damaged[p.File] += p.Count
+		if p.Kind == trace.DamagedLine {
+			damaged[p.File] += max(p.Count, 1)
+		}
 		unread = unread || p.Kind == trace.Unreadable
 	}
 	for i := range r.Sessions {

@@ -50,6 +50,12 @@ func Find(ctx context.Context, search *Search) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A folder that cannot be listed may hold the very session that is wanted.
+	for _, src := range sources {
+		if src.problem != nil && src.problem.Kind == Unreadable {
+			return nil, fileError{Problem: *src.problem}
+		}
+	}
 	var paths []string
 	inProject := projectOf(s.Project)
 	for _, src := range newestFirst(sources, s.Since) {

@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -23,7 +25,7 @@ func trendCommand() *cli.Command {
 			&cli.StringFlag{Name: "split-at", Usage: "compare the sessions before and after `WHEN`"},
 			&cli.StringFlag{Name: "since", Usage: "keep sessions from `WHEN` on"},
 			&cli.StringFlag{Name: "until", Usage: "keep sessions up to `WHEN`, that day included"},
-			&cli.StringFlag{Name: "project", Usage: "keep sessions whose directory is `NAME`"},
+			&cli.StringFlag{Name: "project", Usage: "keep sessions whose directory has this `NAME`, or is at or below this path"},
 			switchFlag("check", "exit 1 on a significant change for the worse, 2 if nothing could be compared"),
 			switchFlag("verbose", "show each class in each group", "v"), jsonFlag(),
 		}, inputFlags()),
@@ -37,6 +39,11 @@ func trend(c *cli.Context) error {
 		return err
 	}
 	opts := &decay.TrendOptions{By: decay.Grouping(c.String("by")), Project: c.String("project"), Rules: rules}
+	if first, _, _ := strings.Cut(filepath.ToSlash(opts.Project), "/"); first == "." || first == ".." {
+		if opts.Project, err = filepath.Abs(opts.Project); err != nil {
+			return err
+		}
+	}
 	var faults [3]error
 	opts.SplitAt, faults[0] = args.When(c, "split-at", false)
 	opts.Since, faults[1] = args.When(c, "since", false)

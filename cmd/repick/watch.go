@@ -39,6 +39,8 @@ func follow(c *cli.Context) error {
 			return err
 		}
 	}
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	info, missing := os.Stat(paths[0])
 	switch {
 	case len(paths) > 1 || missing == nil && info.IsDir():
@@ -46,8 +48,6 @@ func follow(c *cli.Context) error {
 	case missing != nil && paths[0] != "-":
 		render.Warn(c.App.ErrWriter, "waiting for "+paths[0])
 	}
-	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	report, err := decay.Follow(ctx, paths[0], opts)
 	if err != nil {
 		return err

@@ -135,6 +135,9 @@ func (p *Page) session(s decay.Session) {
 	}
 	p.table(t)
 	notes := []string{"Read " + s.File + "."}
+	if s.File == "-" {
+		notes[0] = "Read standard input."
+	}
 	for _, note := range s.Notes {
 		notes = append(notes, "Note: "+note+".")
 	}

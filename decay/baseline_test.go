@@ -1,0 +1,73 @@
+package decay_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/repick/repick/decay"
+	"github.com/repick/repick/trace"
+)
+
+// saved returns options with a baseline that has been through a file.
+func saved(t *testing.T, opts *decay.Options, sessions ...string) *decay.Options {
+	t.Helper()
+	run := &trace.Run{}
+	for _, results := range sessions {
+		run.Attempts = append(run.Attempts, runOf(trace.Session{Calls: callsOf(results)}).Attempts...)
+	}
+	var file strings.Builder
+	check(t, watch(t, run, opts).WriteJSON(&file))
+	baseline, err := decay.LoadBaseline(write(t, file.String(), t.TempDir(), "baseline.json"))
+	check(t, err)
+	return &decay.Options{Baseline: baseline}
+}
+
+func TestSavedBaselineJudgesWhatItsOwnCannot(t *testing.T) {
+	single, many := saved(t, nil, good(40)), saved(t, nil, good(8), "x"+good(30), good(20))
+	for results, want := range map[string]decay.Verdict{
+		bad(8):                   decay.Decayed,
+		good(3) + bad(12):        decay.Decayed,
+		strings.Repeat(".x", 20): decay.Decayed,
+		"xx" + good(8):           decay.Healthy,
+		good(30):                 decay.Healthy,
+	} {
+		equal(t, results+" alone", judge(t, results, nil).Verdict, decay.Healthy)
+		equal(t, results+" against one", judge(t, results, single).Verdict, want)
+		equal(t, results+" against many", judge(t, results, many).Verdict, want)
+	}
+	s := judge(t, bad(8), many)
+	equal(t, "pool", []int{s.Classes[0].Baseline.N, s.Classes[0].Baseline.Successes}, []int{48, 47})
+	equal(t, "onset", s.Alerts[0].OnsetTurn, 0)
+	equal(t, "against a poor baseline", judge(t, strings.Repeat(".x", 20), saved(t, nil, strings.Repeat("x.", 10))).Verdict, decay.Healthy)
+}
+
+func TestBaselineHoldsASessionsOwnResults(t *testing.T) {
+	again := saved(t, saved(t, nil, good(40)), "x"+good(9))
+	equal(t, "results", judge(t, good(5), again).Classes[0].Baseline.N, 10)
+	equal(t, "results where the saved are too few", judge(t, good(30), saved(t, nil, good(4))).Classes[0].Baseline.N, 20)
+}
+
+// The sample is never to be regenerated: it stands for the files that users have kept.
+func TestVersionOneStillOpens(t *testing.T) {
+	baseline, err := decay.LoadBaseline("testdata/baseline-v1.json")
+	check(t, err)
+	s := judge(t, bad(10), &decay.Options{Baseline: baseline})
+	equal(t, "pool", []int{s.Classes[0].Baseline.N, s.Classes[0].Baseline.Successes}, []int{14, 13})
+	equal(t, "verdict", s.Verdict, decay.Decayed)
+}
+
+func TestBadBaselinesAreRefused(t *testing.T) {
+	const sound = `{"version":1,"classes":[{"class":"read","baseline":{"n":20,"successes":20}}]}` + "\n"
+	for text, want := range map[string]string{
+		`{"version":2,"classes":"of another shape"}`: "upgrade repick",
+		"":                           "no results",
+		`{"version":1,"classes":[]}`: "no results",
+		records("", "a", "."):        "not a baseline",
+		sound + sound[:40]:           "damaged",
+		strings.Replace(sound, `"n":20`, `"n":2`, 1): "20 successes in 2 results",
+	} {
+		if _, err := decay.LoadBaseline(write(t, text, t.TempDir(), "b.json")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}

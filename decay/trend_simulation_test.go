@@ -1,0 +1,158 @@
+package decay_test
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/repick/repick/decay"
+	"github.com/repick/repick/trace"
+)
+
+// monday is when the simulated histories start.
+var monday = time.Date(2026, 3, 2, 12, 0, 0, 0, time.Local)
+
+// A past makes histories of eight weeks. Its sessions differ in length, in the
+// mix of classes, in each class's failure rate and in cost.
+type past struct {
+	sessions int
+	// From the fifth week on, the odds that an edit fails and the share of reads
+	// are multiplied by these, where they are set.
+	editFailures, reads float64
+}
+
+// typical is the median session's failure rate for each of the tools.
+var typical = []float64{0.12, 0.03, 0.05, 0.04, 0.1}
+
+func failureRate(rng *rand.Rand, class int, factor float64) float64 {
+	odds := typical[class] / (1 - typical[class]) * math.Exp(rng.NormFloat64()) * factor
+	return odds / (1 + odds)
+}
+
+func (p past) session(rng *rand.Rand, id int) trace.Session {
+	day := rng.IntN(56)
+	length := min(1+int(math.Exp(3.2+1.1*rng.NormFloat64())), 1000)
+	cost := float64(length) * 0.01 * math.Exp(rng.NormFloat64()) / math.Sqrt(1-rng.Float64()) // a Pareto tail
+	s := trace.Session{ID: fmt.Sprint(id), Start: monday.AddDate(0, 0, day), Usage: trace.Usage{
+		Cost: &cost, Tokens: new(int64(cost * 1e6 * math.Exp(0.3*rng.NormFloat64()))), Seconds: new(float64(length) * 8 * math.Exp(rng.NormFloat64())),
+	}}
+	shares, factors, total := []float64{3, 3, 2, 2, 0.2}, []float64{1, 1, 1, 1, 1}, 0.0
+	if day >= 28 && p.editFailures > 0 {
+		factors[2] = p.editFailures
+	}
+	if day >= 28 && p.reads > 0 {
+		shares[1] *= p.reads
+	}
+	for class := range shares {
+		shares[class] *= math.Exp(0.6 * rng.NormFloat64())
+		total += shares[class]
+	}
+	for class, tool := range tools {
+		rate := failureRate(rng, class, factors[class])
+		for range int(float64(length)*shares[class]/total + rng.Float64()) {
+			call := trace.Call{Tool: tool, Pick: tool, Status: trace.OK}
+			if rng.Float64() < rate {
+				call.Status = trace.Failed
+			}
+			s.Calls = append(s.Calls, call)
+		}
+	}
+	return s
+}
+
+func (p past) runs(seed int) iter.Seq2[*trace.Run, error] {
+	return func(yield func(*trace.Run, error) bool) {
+		rng := rand.New(rand.NewPCG(uint64(seed), uint64(p.sessions)))
+		for id := 0; id < p.sessions && yield(runOf(p.session(rng, id)), nil); id++ {
+		}
+	}
+}
+
+func (p past) trend(t *testing.T, seed int, opts *decay.TrendOptions) *decay.History {
+	t.Helper()
+	h, err := decay.Trend(p.runs(seed), opts)
+	check(t, err)
+	return h
+}
+
+var groupings = map[string]*decay.TrendOptions{"week": nil, "day": {By: decay.ByDay}, "split": {SplitAt: monday.AddDate(0, 0, 28).Add(-time.Hour)}}
+
+func TestSimulatedHistoriesWithoutChange(t *testing.T) {
+	t.Parallel()
+	n, total := *sessions/2, 0
+	for name, opts := range groupings {
+		for _, p := range []past{{sessions: 40}, {sessions: 200}} {
+			changed := 0
+			for seed := range n {
+				changed += min(len(p.trend(t, seed, opts).Changes), 1)
+			}
+			got := float64(changed) / float64(n)
+			if t.Logf("by %s, %d sessions: a change in %.1f%%", name, p.sessions, 100*got); got > 0.05+tolerance(0.05, n) {
+				t.Error("that is too many")
+			}
+			total += changed
+		}
+	}
+	// The groupings share their histories, so only the two sizes are independent.
+	if got := float64(total) / float64(6*n); got > 0.05+tolerance(0.05, 2*n) {
+		t.Errorf("a change in %.1f%% of all", 100*got)
+	}
+}
+
+func TestSimulatedChangesAreFound(t *testing.T) {
+	t.Parallel()
+	n, at := *sessions/4, monday.AddDate(0, 0, 28)
+	for metric, p := range map[string]past{"success": {sessions: 200, editFailures: 4}, "reads_per_edit": {sessions: 200, reads: 0.4}} {
+		for name, opts := range groupings {
+			found, placed := 0.0, 0.0
+			for seed := range n {
+				h := p.trend(t, seed, opts)
+				i := slices.IndexFunc(h.Changes, func(c decay.Change) bool {
+					return c.Worse && c.Metric == metric && (metric != "success" || c.Class == "edit")
+				})
+				if i < 0 {
+					continue
+				}
+				found++
+				group := h.Groups[h.Changes[i].At].Name
+				// The week must be exact, and the day right to within five.
+				if day, err := time.ParseInLocation(time.DateOnly, group, time.Local); group == "after" || err == nil && day.Sub(at).Abs() < 132*time.Hour+time.Minute {
+					placed++
+				}
+			}
+			t.Logf("%s by %s: found in %.1f%%, and of those %.1f%% at the right place", metric, name, 100*found/float64(n), 100*placed/found)
+			if found/float64(n) < 0.9-tolerance(0.9, n) || placed/found < 0.8-tolerance(0.8, n) {
+				t.Error("that is too few")
+			}
+		}
+	}
+}
+
+func TestSimulatedIntervalsCover(t *testing.T) {
+	t.Parallel()
+	rng, truth := rand.New(rand.NewPCG(3, 3)), map[string]float64{}
+	for class, name := range []string{"exec", "read", "edit", "search"} {
+		for range 50000 {
+			truth[name] += (1 - failureRate(rng, class, 1)) / 50000
+		}
+	}
+	for _, size := range []int{3, 10, 40} {
+		covered, n := 0.0, 0
+		for seed := range *sessions {
+			for _, r := range (past{sessions: size}).trend(t, seed, &decay.TrendOptions{By: decay.ByModel}).Groups[0].Classes {
+				if want, ok := truth[r.Class]; ok && r.Low != nil {
+					if n++; *r.Low <= want && want <= *r.High {
+						covered++
+					}
+				}
+			}
+		}
+		if t.Logf("%d sessions: %.1f%% of the intervals cover", size, 100*covered/float64(n)); covered/float64(n) < 0.95-tolerance(0.95, n) {
+			t.Error("that is too few")
+		}
+	}
+}
