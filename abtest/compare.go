@@ -12,6 +12,12 @@ import (
 
 // Options change a comparison. nil means the defaults.
 type Options struct {
+	// Primary is the result to test alone, and to judge servers by. Choose it
+	// before seeing the data. The default is the outcome, or else the score.
+	Primary Metric
+	// MatchSimilar pairs the tasks that are left after exact matches by the
+	// similarity of their wording, where that is safe.
+	MatchSimilar bool
 	// Strict blames a tool only on strong evidence, between exports too.
 	Strict bool
 	// Rules sort calls into classes (the built-in ones).
@@ -30,6 +36,9 @@ type comparison struct {
 // without a task in common give a report with no pairs.
 func Compare(baseline, candidate *trace.Run, opts *Options) (*Report, error) {
 	c := &comparison{opts: *cmp.Or(opts, &Options{})}
+	if err := cmp.Or(c.opts.Primary, Outcome).check(); err != nil {
+		return nil, err
+	}
 	for _, run := range []*trace.Run{baseline, candidate} {
 		if run == nil {
 			return nil, errors.New("two runs are needed")
@@ -38,7 +47,8 @@ func Compare(baseline, candidate *trace.Run, opts *Options) (*Report, error) {
 			return nil, fmt.Errorf("run %q has no tasks to compare", run.ID)
 		}
 	}
-	c.baseline, c.candidate = newArm(Baseline, baseline, c.opts.Rules), newArm(Candidate, candidate, c.opts.Rules)
+	g := newGauge(c.opts.Rules, baseline, candidate)
+	c.baseline, c.candidate = newArm(Baseline, baseline, g), newArm(Candidate, candidate, g)
 	c.Report = &Report{BaselineRun: c.baseline.id, CandidateRun: c.candidate.id, Blamed: []Blame{}, Warnings: []Warning{}}
 	c.match()
 	c.listTasks()
@@ -46,35 +56,15 @@ func Compare(baseline, candidate *trace.Run, opts *Options) (*Report, error) {
 	c.listUse()
 	c.listRemoved()
 	c.blame()
-	c.warn()
+	c.test()
+	c.warnOfDesign()
+	c.warnOfEvidence()
+	c.judgeServers()
+	c.summarise()
 	return c.Report, nil
 }
 
 func (c *comparison) arms() []*arm { return []*arm{c.baseline, c.candidate} }
-
-func (c *comparison) match() {
-	theirs := map[string]*task{}
-	for _, t := range c.candidate.tasks {
-		theirs[t.sig] = t
-	}
-	matched := map[*task]bool{}
-	for _, t := range c.baseline.tasks {
-		if other := theirs[t.sig]; other != nil {
-			c.pairs = append(c.pairs, pair{baseline: t, candidate: other, verdict: verdictOf(t, other)})
-			matched[t], matched[other] = true, true
-		}
-	}
-	alone := func(a *arm) []string {
-		sigs := []string{}
-		for _, t := range a.tasks {
-			if !matched[t] {
-				sigs = append(sigs, t.sig)
-			}
-		}
-		return sigs
-	}
-	c.Pairs, c.Unmatched = len(c.pairs), Unmatched{alone(c.baseline), alone(c.candidate)}
-}
 
 func (c *comparison) listTasks() {
 	c.PerTask = make([]TaskRow, len(c.pairs))
@@ -99,7 +89,7 @@ func (p pair) delta(metric Metric) *float64 {
 func (t *task) means() map[Metric]float64 {
 	means := map[Metric]float64{}
 	for metric := range t.values {
-		if metric != result {
+		if metric != result && metric != pace {
 			means[metric] = *t.mean(metric)
 		}
 	}

@@ -24,11 +24,36 @@ const (
 	Failures     Metric = "failures"
 )
 
-// result is the score where there is one, and otherwise the outcome.
-const result Metric = "result"
+const (
+	// result is the score where there is one, and otherwise the outcome.
+	result Metric = "result"
+	// pace is the logarithm of the seconds for each output token.
+	pace Metric = "pace"
+)
+
+// A gauge measures the attempts of both runs alike.
+type gauge struct {
+	rules *capability.Rules
+	// scored says that some attempt has a score, so that an outcome counts as a
+	// score of 0 or 1. onlyScored says that some attempt has nothing else: the
+	// outcomes of the rest would then be a biased sample.
+	scored, onlyScored bool
+}
+
+func newGauge(rules *capability.Rules, runs ...*trace.Run) gauge {
+	g := gauge{rules: rules}
+	for _, run := range runs {
+		for i := range run.Attempts {
+			if o := run.Attempts[i].Outcome; o.Score != nil {
+				g.scored, g.onlyScored = true, g.onlyScored || o.Resolved == nil
+			}
+		}
+	}
+	return g
+}
 
 // measure returns what is known of an attempt.
-func measure(a *trace.Attempt, rules *capability.Rules) map[Metric]float64 {
+func (g gauge) measure(a *trace.Attempt) map[Metric]float64 {
 	m := map[Metric]float64{}
 	set := func(metric Metric, value *float64) {
 		if value != nil && *value >= 0 && !math.IsInf(*value, 0) {
@@ -46,16 +71,27 @@ func measure(a *trace.Attempt, rules *capability.Rules) map[Metric]float64 {
 			*resolved = 1
 		}
 	}
-	set(Outcome, resolved)
-	set(Score, a.Outcome.Score)
+	if !g.onlyScored {
+		set(Outcome, resolved)
+	}
+	if g.scored {
+		set(Score, cmp.Or(a.Outcome.Score, resolved))
+	}
 	set(result, cmp.Or(a.Outcome.Score, resolved))
 	set(Seconds, a.Totals.Seconds)
 	set(Cost, a.Totals.Cost)
 	count(Tokens, a.Totals.Tokens)
 	count(OutputTokens, a.Totals.Output)
-	if len(a.Sessions) == 0 {
-		return m
+	if m[Seconds] > 0 && m[OutputTokens] > 0 {
+		m[pace] = math.Log(m[Seconds] / m[OutputTokens])
 	}
+	if len(a.Sessions) > 0 {
+		g.measureCalls(a, m)
+	}
+	return m
+}
+
+func (g gauge) measureCalls(a *trace.Attempt, m map[Metric]float64) {
 	var calls, judged, failures, timed, timeable, seconds float64
 	for call := range a.Calls() {
 		calls++
@@ -65,7 +101,7 @@ func measure(a *trace.Attempt, rules *capability.Rules) map[Metric]float64 {
 		if call.Status == trace.Failed {
 			failures++
 		}
-		if call.Decision != nil || !ran(call) || rules.Bookkeeping(call) || rules.Classify(call) == "agent" {
+		if call.Decision != nil || !ran(call) || g.rules.Bookkeeping(call) || g.rules.Classify(call) == "agent" {
 			continue
 		}
 		if timeable++; call.Seconds != nil {
@@ -73,12 +109,11 @@ func measure(a *trace.Attempt, rules *capability.Rules) map[Metric]float64 {
 		}
 	}
 	m[Calls] = calls
-	if judged > 0 {
+	if judged > 0 || calls == 0 {
 		m[Failures] = failures
 	}
 	// A call without a result has no time. Where most have none, the format has none.
 	if timed > timeable/2 {
 		m[ToolSeconds] = seconds
 	}
-	return m
 }

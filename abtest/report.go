@@ -19,11 +19,26 @@ func (s Side) other() Side {
 // A Report is the comparison of two runs. Differences are the candidate's
 // value minus the baseline's.
 type Report struct {
+	// Summary is the result in one line of plain words.
+	Summary      string `json:"summary"`
 	BaselineRun  string `json:"baseline_run"`
 	CandidateRun string `json:"candidate_run"`
 	// Pairs counts the tasks that both runs have. Only these get a verdict.
 	Pairs     int       `json:"pairs"`
 	Unmatched Unmatched `json:"unmatched"`
+	// Similar lists the pairs that were made by their wording. NearMisses lists
+	// those that [Options.MatchSimilar] would make, when it is not set.
+	Similar    []Match `json:"similar,omitempty"`
+	NearMisses []Match `json:"near_misses,omitempty"`
+	// Primary is the result that is tested alone.
+	Primary Metric `json:"primary"`
+	// Outcome and Metrics hold what at least one pair has on both sides.
+	Outcome *OutcomeResult     `json:"outcome,omitempty"`
+	Metrics map[Metric]*Result `json:"metrics"`
+	// ScoreFloor bounds the difference in score from below as an outcome's is
+	// bounded, so it allows for rare large losses. A check relies on it.
+	ScoreFloor *float64 `json:"score_floor,omitempty"`
+	Servers    []Server `json:"servers"`
 	// Tools has a row for each tool that was a task's first pick, in each run.
 	Tools []ToolRow `json:"tools"`
 	// Blamed lists the tools that lost decisively, worst first.
@@ -40,6 +55,13 @@ type Report struct {
 type Unmatched struct {
 	Baseline  []string `json:"baseline"`
 	Candidate []string `json:"candidate"`
+}
+
+// A Match is one task in two wordings, by their signatures. The pair goes by the baseline's.
+type Match struct {
+	Baseline   string  `json:"baseline"`
+	Candidate  string  `json:"candidate"`
+	Similarity float64 `json:"similarity"`
 }
 
 // A TaskVerdict says which side did better at a task.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repick/repick/capability"
+	"github.com/repick/repick/internal/stats"
 	"github.com/repick/repick/trace"
 )
 
@@ -46,7 +46,7 @@ func (p pair) on(side Side) *task {
 	return p.candidate
 }
 
-func newArm(side Side, run *trace.Run, rules *capability.Rules) *arm {
+func newArm(side Side, run *trace.Run, g gauge) *arm {
 	a := &arm{side: side, id: cmp.Or(run.ID, string(side)), export: true, offered: map[string]bool{}, blocked: run.Blocked}
 	bySig, agents := map[string]*task{}, map[string]bool{}
 	for i := range run.Attempts {
@@ -67,13 +67,13 @@ func newArm(side Side, run *trace.Run, rules *capability.Rules) *arm {
 	delete(agents, "")
 	a.agents = slices.Sorted(maps.Keys(agents))
 	for _, sig := range slices.Sorted(maps.Keys(bySig)) {
-		bySig[sig].summarise(rules)
+		bySig[sig].summarise(g)
 		a.tasks = append(a.tasks, bySig[sig])
 	}
 	return a
 }
 
-func (t *task) summarise(rules *capability.Rules) {
+func (t *task) summarise(g gauge) {
 	firsts := map[string]int{}
 	for _, attempt := range t.attempts {
 		first := ""
@@ -88,14 +88,14 @@ func (t *task) summarise(rules *capability.Rules) {
 			if call.Decision != nil && call.Decision.Fallback != "" {
 				t.used[strings.ToLower(call.Decision.Fallback)] = true
 			}
-			if first == "" && !rules.Bookkeeping(call) {
+			if first == "" && !g.rules.Bookkeeping(call) {
 				first = pickOf(call)
 			}
 		}
 		if first != "" {
 			firsts[first]++
 		}
-		for metric, value := range measure(attempt, rules) {
+		for metric, value := range g.measure(attempt) {
 			t.values[metric] = append(t.values[metric], value)
 		}
 	}
@@ -115,15 +115,7 @@ func (t *task) mean(metric Metric) *float64 {
 	if len(values) == 0 {
 		return nil
 	}
-	return new(sum(values) / float64(len(values)))
-}
-
-func sum(values []float64) float64 {
-	total := 0.0
-	for _, v := range values {
-		total += v
-	}
-	return total
+	return new(stats.Mean(values))
 }
 
 // tieShare is the gap in time, as a share of the larger, that is still a tie.

@@ -3,6 +3,8 @@ package abtest
 import (
 	"maps"
 	"slices"
+
+	"github.com/repick/repick/internal/stats"
 )
 
 // winner returns the side that won the pair, or "".
@@ -41,13 +43,13 @@ func toolRow(pick string, a *arm, tasks []*task, winners map[*task]Side) ToolRow
 		return means
 	}
 	if results := known(result); len(results) > 0 {
-		row.Resolved = new(sum(results))
+		row.Resolved = new(stats.Sum(results))
 	}
 	if seconds := known(Seconds); len(seconds) > 0 {
-		row.AvgSeconds = new(sum(seconds) / float64(len(seconds)))
+		row.AvgSeconds = new(stats.Mean(seconds))
 	}
 	if tokens := known(Tokens); len(tokens) == len(tasks) {
-		row.Tokens = new(sum(tokens))
+		row.Tokens = new(stats.Sum(tokens))
 	}
 	for _, t := range tasks {
 		switch winners[t] {

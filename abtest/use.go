@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/repick/repick/internal/glob"
+	"github.com/repick/repick/internal/stats"
 	"github.com/repick/repick/trace"
 )
 
@@ -68,7 +69,7 @@ func (t *tally) total() Use {
 		t.FailureRate = new(float64(t.Failures) / float64(t.judged))
 	}
 	if slices.Sort(t.seconds); len(t.seconds) > 0 {
-		t.Seconds = new(sum(t.seconds))
+		t.Seconds = new(stats.Sum(t.seconds))
 	}
 	return t.Use
 }

@@ -3,8 +3,10 @@ package abtest
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
+	"github.com/repick/repick/internal/stats"
 	"github.com/repick/repick/internal/words"
 	"github.com/repick/repick/trace"
 )
@@ -16,17 +18,57 @@ func (c *comparison) warnf(code, format string, args ...any) {
 	c.Warnings = append(c.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
-// warn adds the warnings about the design of the experiment.
-func (c *comparison) warn() {
+// The codes that other parts of a report depend on.
+const (
+	codeAssumed     = "assumed-outcomes"
+	codeModels      = "different-models"
+	codeModelWait   = "model-wait"
+	codeWithinTasks = "these-tasks-only"
+)
+
+// warnOfEvidence adds the warnings about what the tests can show.
+func (c *comparison) warnOfEvidence() {
+	within := c.Outcome != nil && c.Outcome.WithinTasks
+	others := len(c.Metrics)
+	for metric, m := range c.Metrics {
+		if within = within || m.WithinTasks; metric == c.Primary && c.Outcome == nil {
+			others--
+		}
+	}
+	switch {
+	case c.Pairs == 0:
+	case within && c.Pairs < fewest:
+		c.warnf(codeWithinTasks, "With %s, attempts were compared within each task. The result holds for these tasks only.", words.Count(c.Pairs, "paired task"))
+	case c.Pairs < fewest:
+		c.warnf("too-few-tasks", "With %s no difference can be significant. It takes %d tasks, or repeated attempts.", words.Count(c.Pairs, "paired task"), fewest)
+	case float64(others)*math.Ldexp(2, -c.Pairs) > stats.Alpha:
+		c.warnf("too-few-tasks", "With %d paired tasks only the primary result can be significant. Name another with --primary, before the experiment.", c.Pairs)
+	}
+	if _, test := c.gain(c.Primary); test == nil && c.Primary != Outcome && c.Pairs > 0 {
+		c.warnf("unknown-primary", "No paired task has the primary result, %s, on both sides.", c.Primary)
+	}
+	if s := c.sample(pace); c.Better(Seconds) != "" && len(s) > 0 && s.estimate().P <= stats.Alpha {
+		if shift := stats.Mean(s.differences()); shift < 0 == (c.Better(Seconds) == Candidate) {
+			c.warnf(codeModelWait, "The candidate's seconds for each output token differ by %s, so the gap in time may be the model's speed "+
+				"and not the tools. Run both sides at the same time.", words.Signed(words.Percent(math.Expm1(shift))))
+		}
+	}
+}
+
+// warnOfDesign adds the warnings about how the experiment was run.
+func (c *comparison) warnOfDesign() {
 	if a, b := len(c.Unmatched.Baseline), len(c.Unmatched.Candidate); a+b > 0 {
 		c.warnf("unmatched-tasks", "Tasks in only one run get no verdict: %d in %s, %d in %s.", a, c.baseline.id, b, c.candidate.id)
+	}
+	if n := len(c.NearMisses); n > 0 {
+		c.warnf("near-misses", "--match similar would make %s of tasks that are worded alike.", words.Count(n, "more pair"))
 	}
 	if n := c.countPairs(func(p pair) bool { return p.delta(result) == nil }); n > 0 {
 		c.warnf("unknown-outcomes", "The outcome of %d of %s is unknown on one side or both. Give outcomes with --outcome-from, "+
 			"--baseline-outcomes and --candidate-outcomes, or --assume.", n, words.Count(c.Pairs, "paired task"))
 	}
 	if a, b := c.countAttempts(assumed); a+b > 0 {
-		c.warnf("assumed-outcomes", "Outcomes are assumed, not recorded, for %s in %s and %d in %s.",
+		c.warnf(codeAssumed, "Outcomes are assumed, not recorded, for %s in %s and %d in %s.",
 			words.Count(a, "attempt"), c.baseline.id, b, c.candidate.id)
 	}
 	if a, b := c.countAttempts(func(a *trace.Attempt) bool { return a.Outcome.CutOff != "" }); a+b > 0 {
@@ -40,7 +82,7 @@ func (c *comparison) warn() {
 		c.warnf("different-versions", "%d of %s ran on different versions of the agent, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
 	}
 	if n, example := c.differing(modelOf); n > 0 {
-		c.warnf("different-models", "%d of %s ran on different models, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
+		c.warnf(codeModels, "%d of %s ran on different models, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
 	}
 }
 

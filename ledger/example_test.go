@@ -33,7 +33,7 @@ func Example() {
 		fmt.Println(attempt.Task, *attempt.Totals.Seconds)
 	}
 	// Output:
-	// refactor-auth-module 9
-	// rename-symbol-everywhere 6
-	// find-dead-code 7
+	// Refactor auth module 9
+	// Rename symbol everywhere 6
+	// Find dead code 7
 }

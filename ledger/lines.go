@@ -45,6 +45,8 @@ type decisionLine struct {
 	AvailableTools []string    `json:"available_tools"`
 	Outcome        stepOutcome `json:"outcome"`
 
+	// Task is an export's wording, of which the signature loses too much to compare it.
+	Task   string       `json:"task,omitempty"`
 	Pick   string       `json:"pick"`
 	Class  string       `json:"class"`
 	Status trace.Status `json:"status"`

@@ -191,7 +191,11 @@ func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, erro
 	}
 	for i, s := range a.Sessions {
 		for _, call := range s.Calls {
-			if err := enc.Encode(newDecisionLine(h, i, call, r.opts.Rules)); err != nil {
+			line := newDecisionLine(h, i, call, r.opts.Rules)
+			if call.Decision != nil && a.Task != h.TaskSig {
+				line.Task = a.Task
+			}
+			if err := enc.Encode(line); err != nil {
 				return nil, err
 			}
 		}

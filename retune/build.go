@@ -86,6 +86,11 @@ func (p *Policy) add(rule Rule) {
 
 // follow adds the rules that come from a comparison.
 func (p *Policy) follow(report *abtest.Report) {
+	for _, s := range report.Servers {
+		if s.Verdict == abtest.Drop {
+			p.addUnlessAllowed(serverRule(report, s))
+		}
+	}
 	for _, b := range report.Blamed {
 		left := slices.DeleteFunc(slices.Clone(b.Peers), func(peer string) bool { return p.Check(peer) != nil || covers(b.Tool, peer) })
 		if len(left) == 0 && p.Check(b.Tool) == nil {
@@ -103,6 +108,24 @@ func (p *Policy) follow(report *abtest.Report) {
 		}
 		p.addUnlessAllowed(rule)
 	}
+}
+
+// serverRule blocks a whole server. The side without it has shown that the work can be done.
+func serverRule(report *abtest.Report, s abtest.Server) Rule {
+	rule := Rule{
+		Tool: "mcp__" + s.Name + "__*", Strength: "strong", Tasks: []string{},
+		Reason: fmt.Sprintf("in %s against %s, %s", report.BaselineRun, report.CandidateRun, s.Reason),
+	}
+	for _, row := range report.PerTask {
+		switch {
+		case row.Verdict != abtest.BaselineWins && row.Verdict != abtest.CandidateWins:
+		case row.Verdict == abtest.CandidateWins == (s.Side == abtest.Candidate):
+			rule.Wins++
+		default:
+			rule.Losses, rule.Tasks = rule.Losses+1, append(rule.Tasks, row.Task)
+		}
+	}
+	return rule
 }
 
 func (p *Policy) addUnlessAllowed(rule Rule) {

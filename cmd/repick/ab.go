@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -17,33 +18,60 @@ func abCommand() *cli.Command {
 		Name: "ab", Usage: "compare two runs task by task", UsageText: "repick ab BASELINE CANDIDATE [FLAG...]",
 		Description: "Each side is a run id or a PATH. Piped output is Markdown.\n\n" +
 			"Example:\n   repick ab examples/claude-code-trace.jsonl examples/codex-trace.jsonl --verbose",
-		Flags:  slices.Concat([]cli.Flag{switchFlag("verbose", "also show each task", "v"), jsonFlag()}, compareFlags()),
+		Flags: slices.Concat([]cli.Flag{
+			switchFlag("verbose", "also show each task and every tool", "v"), jsonFlag(),
+			&cli.StringFlag{Name: "check", Usage: "exit 0 if the candidate is shown to be no worse on `METRIC`, 1 if worse, else 2"},
+			&cli.Float64Flag{Name: "tolerance", Value: 0.05, Usage: "--check allows `X`: points of outcome or score, a share of the baseline for the rest"},
+		}, compareFlags()),
 		Action: ab,
 	}
 }
 
 func compareFlags() []cli.Flag {
-	return slices.Concat([]cli.Flag{switchFlag("strict", "blame a tool only on strong evidence")}, taskFlags())
+	return slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "primary", Usage: "test `METRIC` alone: outcome, score, seconds, tool_seconds, tokens, output_tokens, cost, calls or failures"},
+		&cli.StringFlag{Name: "match", Value: "exact", Usage: "pair tasks by `RULE`: exact, or similar to add those that are worded alike"},
+		switchFlag("strict", "blame a tool only on strong evidence"),
+		&cli.StringFlag{Name: "baseline-outcomes", Usage: "take the baseline's outcomes from `FILE`"},
+		&cli.StringFlag{Name: "candidate-outcomes", Usage: "take the candidate's outcomes from `FILE`"},
+	}, taskFlags())
 }
 
 func ab(c *cli.Context) error {
 	if c.NArg() != 2 {
 		return needs(c, "two sides, BASELINE and CANDIDATE")
 	}
+	if c.IsSet("tolerance") && !c.IsSet("check") {
+		return needs(c, "--check for --tolerance to apply to")
+	}
 	report, skipped, err := compare(c)
 	if err != nil {
 		return err
 	}
+	var check *abtest.Check
+	if c.IsSet("check") {
+		if check, err = report.Check(abtest.Metric(c.String("check")), c.Float64("tolerance")); err != nil {
+			return err
+		}
+	}
+	fill := func(p *render.Page) { p.Comparison(report, check, c.Bool("verbose")) }
 	if c.Bool("json") {
-		err = render.JSON(c.App.Writer, report, true)
+		err = render.JSON(c.App.Writer, struct {
+			*abtest.Report
+			Check *abtest.Check `json:"check,omitempty"`
+		}{report, check}, true)
 	} else {
-		err = show(c, func(p *render.Page) { p.Comparison(report, c.Bool("verbose")) })
+		err = show(c, fill)
 	}
 	switch {
 	case err != nil:
 		return err
 	case report.Pairs == 0:
-		return errors.New("the runs have no task in common; name tasks alike with --task-from")
+		return errors.New("the runs have no task in common; name tasks alike with --task-from, or try --match similar")
+	case check != nil && check.Verdict == abtest.Fail:
+		return badVerdict
+	case check != nil && check.Verdict == abtest.Undecided:
+		return cannotTell
 	}
 	return unread(skipped)
 }
@@ -54,12 +82,16 @@ func compare(c *cli.Context) (*abtest.Report, []trace.Problem, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if match := c.String("match"); match != "exact" && match != "similar" {
+		return nil, nil, fmt.Errorf("--match is %q; it must be exact or similar", match)
+	}
 	sides := c.Args().Slice()
 	if sides[0] == "-" && sides[1] == "-" {
 		return nil, nil, errors.New("only one side can be standard input")
 	}
 	var runs [2]*trace.Run
 	for i, side := range sides {
+		opts.Outcomes = c.String([]string{"baseline-outcomes", "candidate-outcomes"}[i])
 		if runs[i], err = ledger.Open(c.String("dir")).Load(c.Context, side, opts); err != nil {
 			return nil, nil, err
 		}
@@ -69,6 +101,8 @@ func compare(c *cli.Context) (*abtest.Report, []trace.Problem, error) {
 	}
 	skipped := slices.Concat(runs[0].Skipped, runs[1].Skipped)
 	render.Skipped(c.App.ErrWriter, skipped)
-	report, err := abtest.Compare(runs[0], runs[1], &abtest.Options{Strict: c.Bool("strict"), Rules: rules})
+	report, err := abtest.Compare(runs[0], runs[1], &abtest.Options{
+		Primary: abtest.Metric(c.String("primary")), MatchSimilar: c.String("match") == "similar", Strict: c.Bool("strict"), Rules: rules,
+	})
 	return report, skipped, err
 }

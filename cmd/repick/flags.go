@@ -33,13 +33,18 @@ func inputFlags() []cli.Flag {
 func taskFlags() []cli.Flag {
 	return slices.Concat([]cli.Flag{
 		&cli.StringFlag{Name: "task-from", Usage: "name tasks by the first group of `REGEX` on each file's path"},
+		&cli.StringFlag{Name: "split", Usage: "make a task of each of the `UNITS`; the only units are prompts"},
+		&cli.StringFlag{Name: "outcome-from", Usage: "take each outcome from a JSON file beside the transcript, as `GLOB:FIELD` or GLOB:FIELD=YES,ALSO"},
 		&cli.StringFlag{Name: "assume", Usage: "guess unknown outcomes by `RULE`: resolved or last-test"},
 	}, inputFlags())
 }
 
 // readOptions turns the flags about input into options.
 func readOptions(c *cli.Context) (opts *trace.Options, rules *capability.Rules, err error) {
-	opts = &trace.Options{Agent: c.String("agent")}
+	opts = &trace.Options{Agent: c.String("agent"), SplitPrompts: c.IsSet("split"), Outcomes: c.String("outcomes"), OutcomeFrom: c.String("outcome-from")}
+	if c.IsSet("split") && c.String("split") != "prompts" {
+		return nil, nil, fmt.Errorf("--split is %q; it can only be prompts", c.String("split"))
+	}
 	if c.IsSet("config") {
 		if rules, err = capability.Load(c.String("config")); err != nil {
 			return nil, nil, err

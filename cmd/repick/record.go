@@ -23,6 +23,7 @@ func recordCommand() *cli.Command {
 			"Example:\n   repick record run-A --agent claude --trace examples/claude-code-trace.jsonl",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "trace", Aliases: []string{"t"}, KeepSpace: true, Usage: "read `PATH`; may repeat (default: standard input)"},
+			&cli.StringFlag{Name: "outcomes", Usage: "take outcomes from `FILE`: CSV, JSON or a SWE-bench report"},
 			jsonFlag(),
 		}, taskFlags()),
 		Action: record,

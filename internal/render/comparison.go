@@ -10,14 +10,23 @@ import (
 	"github.com/repick/repick/internal/words"
 )
 
-// Comparison adds the report of two runs.
-func (p *Page) Comparison(r *abtest.Report, verbose bool) {
+// Comparison adds the report of two runs, with its check if there is one.
+func (p *Page) Comparison(r *abtest.Report, check *abtest.Check, verbose bool) {
+	p.headline(r.Summary, neutral)
+	if check != nil {
+		p.headline(CheckText(check), map[abtest.CheckVerdict]tone{abtest.Pass: good, abtest.Fail: bad, abtest.Undecided: caution}[check.Verdict])
+	}
 	p.note(fmt.Sprintf("Baseline %s, candidate %s: %s.", r.BaselineRun, r.CandidateRun, words.Count(r.Pairs, "paired task")))
+	p.results(r)
+	p.servers(r)
 	p.firstPicks(r)
 	if verbose {
 		p.tasks(r)
 	}
 	p.removals(r)
+	p.toolUse(r, verbose)
+	p.matches("Paired by wording", r.Similar)
+	p.matches("Near misses, which --match similar would pair", r.NearMisses[:min(len(r.NearMisses), 10)])
 	p.warnings(r)
 }
 
@@ -94,6 +103,17 @@ func (p *Page) removals(r *abtest.Report) {
 	}
 	if len(t.rows) > 0 {
 		p.heading("Retune effect")
+		p.table(t)
+	}
+}
+
+func (p *Page) matches(title string, matches []abtest.Match) {
+	t := table{columns: []column{{title: "baseline task", shrink: 16}, {title: "candidate task", shrink: 16}, {title: "similarity", number: true}}}
+	for _, m := range matches {
+		t.add(name(m.Baseline), name(m.Candidate), strconv.FormatFloat(m.Similarity, 'f', 2, 64))
+	}
+	if len(matches) > 0 {
+		p.heading(title)
 		p.table(t)
 	}
 }

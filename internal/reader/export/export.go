@@ -19,19 +19,20 @@ type dialect struct {
 	task, step, tool, args, offered           string
 	resolved, time, tokens, retried, fallback string
 	seconds                                   float64 // in one unit of time
+	wording                                   string  // of a task whose own field is a signature
 }
 
 // The formats.
 var (
 	Claude = format("claude-export", "claude-code", dialect{
-		"task", "step", "tool", "args", "available", "resolved", "secs", "tokens", "retried", "fallback", 1,
+		"task", "step", "tool", "args", "available", "resolved", "secs", "tokens", "retried", "fallback", 1, "task",
 	})
 	Codex = format("codex-export", "codex", dialect{
-		"intent", "seq", "name", "summary", "tools", "ok", "duration_ms", "tokens_in", "retried", "fallback", 0.001,
+		"intent", "seq", "name", "summary", "tools", "ok", "duration_ms", "tokens_in", "retried", "fallback", 0.001, "intent",
 	})
 	Ledger = format("decisions", "", dialect{
 		"task_sig", "step_idx", "tool", "arg_summary", "available_tools",
-		"outcome.resolved", "outcome.secs", "outcome.tokens", "outcome.retried", "outcome.fallback", 1,
+		"outcome.resolved", "outcome.secs", "outcome.tokens", "outcome.retried", "outcome.fallback", 1, "task",
 	})
 )
 
@@ -68,6 +69,7 @@ func (d *dialect) Decode(log *reader.Log, v jsonx.Value) error {
 		return f.err
 	}
 	args := f.get(d.args)
+	task = cmp.Or(strings.TrimSpace(v.Get(d.wording).Head(reader.MaxText)), task)
 	s := log.Session(task)
 	s.Task, s.Agent = task, cmp.Or(s.Agent, v.Get("agent").Head(64))
 	s.Offer(decision.Offered...)

@@ -1,0 +1,173 @@
+package abtest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/repick/repick/internal/stats"
+	"github.com/repick/repick/internal/words"
+)
+
+// A CheckVerdict is the answer to "is the candidate no worse?".
+type CheckVerdict string
+
+// The answers.
+const (
+	Pass      CheckVerdict = "pass" // shown to be no worse than the tolerance
+	Fail      CheckVerdict = "fail" // not that, and shown to be worse
+	Undecided CheckVerdict = "undecided"
+)
+
+// A Check is the result of [Report.Check].
+type Check struct {
+	Metric    Metric       `json:"metric"`
+	Tolerance float64      `json:"tolerance"`
+	Verdict   CheckVerdict `json:"verdict"`
+	Reason    string       `json:"reason"`
+	// TasksNeeded is about how many tasks in all would decide, or 0.
+	TasksNeeded int `json:"tasks_needed,omitempty"`
+}
+
+// Check asks whether the candidate is no worse on a metric, tested alone. The
+// tolerance is in points of outcome or score (0.05 is five points), and a
+// share of the baseline for the rest. Assumed outcomes cannot pass.
+func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
+	if err := metric.check(); err != nil {
+		return nil, err
+	}
+	if metric == Outcome {
+		metric = r.resultMetric()
+	}
+	inPoints := metric == Outcome || metric == Score
+	if !(tolerance >= 0) || math.IsInf(tolerance, 0) || inPoints && tolerance >= 1 {
+		return nil, fmt.Errorf("the tolerance is %v; it must be a share such as 0.05", tolerance)
+	}
+	c := &Check{Metric: metric, Tolerance: tolerance, Verdict: Undecided}
+	gain, test := r.gain(metric)
+	if test == nil {
+		c.Reason = fmt.Sprintf("no paired task has a recorded %s on both sides", metric)
+		return c, nil
+	}
+	evidence := r.evidenceOn(metric, tolerance)
+	worst, bounded := r.worstCase(metric, evidence)
+	limit := func(x float64) string {
+		if inPoints {
+			return words.Number(100*x) + " points"
+		}
+		return words.Number(100*x) + "%"
+	}
+	assumed := inPoints && r.warned(codeAssumed)
+	switch {
+	case bounded && worst <= tolerance && !assumed:
+		c.Verdict, c.Reason = Pass, fmt.Sprintf("the candidate is no more than %s worse on %s", limit(tolerance), metric)
+	case gain < 0 && test.P <= stats.Alpha:
+		c.Verdict, c.Reason = Fail, fmt.Sprintf("the candidate is worse on %s (%s)", metric, words.PValue(test.P))
+	case assumed:
+		c.Reason = "assumed outcomes cannot pass a check"
+	default:
+		c.Reason = fmt.Sprintf("%s cannot bound the difference in %s", words.Count(len(evidence.gains), "task"), metric)
+		if bounded {
+			c.Reason = fmt.Sprintf("the candidate may be up to %s worse on %s, and %s is allowed", limit(worst), metric, limit(tolerance))
+		}
+		if evidence.lost > 0 {
+			c.Reason += fmt.Sprintf("; it has no %s for %s that the baseline has one for", metric, words.Count(evidence.missing, "task"))
+		}
+		if c.TasksNeeded = evidence.needed(tolerance, inPoints); c.TasksNeeded > 0 {
+			c.Reason += fmt.Sprintf("; it would take about %d tasks to tell", c.TasksNeeded)
+		}
+	}
+	return c, nil
+}
+
+func (m Metric) check() error {
+	if slices.Contains(Metrics(), m) {
+		return nil
+	}
+	var names []string
+	for _, metric := range Metrics() {
+		names = append(names, string(metric))
+	}
+	return fmt.Errorf("unknown metric %q; the metrics are %s", m, words.List(names, len(names)))
+}
+
+func (r *Report) warned(code string) bool {
+	return slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Code == code })
+}
+
+// evidence is what the tasks say about one metric.
+type evidence struct {
+	gains []float64 // the candidate's advantage in each task
+	spare []float64 // the same with the tolerance added
+	// missing counts the tasks whose outcome only the baseline has, and lost sums
+	// those outcomes: an attempt that crashed leaves none.
+	missing int
+	lost    float64
+}
+
+func (r *Report) evidenceOn(metric Metric, tolerance float64) evidence {
+	var e evidence
+	for _, row := range r.PerTask {
+		a, hasA := row.Baseline[metric]
+		b, hasB := row.Candidate[metric]
+		switch inPoints := metric == Outcome || metric == Score; {
+		case hasA && hasB && inPoints:
+			e.gains, e.spare = append(e.gains, b-a), append(e.spare, b-a+tolerance)
+		case hasA && hasB:
+			e.gains, e.spare = append(e.gains, a-b), append(e.spare, a*(1+tolerance)-b)
+		case hasA && inPoints:
+			e.missing, e.lost = e.missing+1, e.lost+a
+		}
+	}
+	return e
+}
+
+// worstCase returns by how much the candidate may be worse.
+func (r *Report) worstCase(metric Metric, e evidence) (worst float64, bounded bool) {
+	n := float64(len(e.gains))
+	withMissing := func(low float64) float64 { return (e.lost - low*n) / (n + float64(e.missing)) }
+	switch m := r.Metrics[metric]; {
+	case metric == Outcome:
+		return withMissing(r.Outcome.Low), true
+	case metric == Score && r.ScoreFloor != nil:
+		return withMissing(*r.ScoreFloor), true
+	case e.differing() < fewest && !m.WithinTasks:
+		// Too few tasks differ for the test to see anything, and the next ones might.
+		gains, losses := gainsAndLosses(e.gains)
+		low, _ := stats.Tango(0, 0, n)
+		if losses == 0 {
+			return -low, true
+		}
+		return -low + max(losses-gains, 0)/(m.Baseline*n), m.Baseline > 0
+	case m.ChangeHigh != nil && e.differing() > 0:
+		return *m.ChangeHigh, true
+	}
+	return 0, false
+}
+
+func (e evidence) differing() int {
+	return len(slices.DeleteFunc(slices.Clone(e.gains), func(gain float64) bool { return gain == 0 }))
+}
+
+// needed estimates the tasks that would bring a pass or a failure, whichever comes first.
+func (e evidence) needed(tolerance float64, inPoints bool) int {
+	pass, fail := 0, 0
+	if stats.Mean(e.spare) > 0 {
+		pass = stats.TasksNeeded(e.spare, 0, 1)
+		if inPoints || e.differing() == 0 {
+			// Rare losses must be ruled out too, within what the tolerance leaves.
+			margin := tolerance
+			if inPoints {
+				margin = stats.Mean(e.spare)
+			}
+			pass = max(pass, stats.TasksToBound(margin))
+		}
+	}
+	if stats.Mean(e.gains) < 0 {
+		fail = stats.TasksNeeded(e.gains, 0, 1)
+	}
+	if pass == 0 || fail > 0 && fail < pass {
+		return fail
+	}
+	return pass
+}
