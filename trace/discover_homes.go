@@ -2,6 +2,8 @@ package trace
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,8 +18,10 @@ type home struct {
 	agent string
 	// variable names the environment variable that takes the place of root.
 	variable string
-	root     string   // below the user's home directory
-	folders  []string // below root; patterns for filepath.Glob
+	// movesHome says that it takes the place of the home directory instead.
+	movesHome bool
+	root      string   // below the user's home directory
+	folders   []string // below root; patterns for filepath.Glob
 	// holds reports whether a file's place says that it is a session of the
 	// project in dir. It is asked when the file itself does not say.
 	holds func(path, dir string) bool
@@ -26,16 +30,24 @@ type home struct {
 var homes = []home{
 	{agent: "claude-code", variable: "CLAUDE_CONFIG_DIR", root: ".claude", folders: []string{"projects"}, holds: inFolderNamedFor},
 	{agent: "codex", variable: "CODEX_HOME", root: ".codex", folders: []string{"sessions", "archived_sessions"}},
+	{agent: "gemini", variable: "GEMINI_CLI_HOME", movesHome: true, root: ".gemini", folders: []string{"tmp/*/chats"}, holds: inGeminiProject},
+	{agent: "cursor", variable: "CURSOR_CONFIG_DIR", root: ".cursor", folders: []string{"projects/*/agent-transcripts"}, holds: inFolderNamedFor},
+	{agent: "copilot", variable: "COPILOT_HOME", root: ".copilot", folders: []string{"session-state"}},
 }
 
 // usualFolders returns those of the agents' folders that exist.
 func usualFolders(agent string) ([]string, error) {
+	if agent == "opencode" {
+		return nil, errors.New("OpenCode keeps its sessions in a database; save one with `opencode export SESSION > session.json` and name the file")
+	}
 	user, _ := os.UserHomeDir()
 	var found, tried []string
 	for _, h := range homes {
 		root := os.Getenv(h.variable)
 		if root == "" && user != "" {
 			root = filepath.Join(user, h.root)
+		} else if root != "" && h.movesHome {
+			root = filepath.Join(root, h.root)
 		}
 		if root == "" || agent != "" && agent != h.agent {
 			continue
@@ -93,4 +105,18 @@ func inFolderNamedFor(path, dir string) bool {
 	}
 	want := plain(dir)
 	return want != "" && slices.ContainsFunc(strings.Split(filepath.ToSlash(filepath.Dir(path)), "/"), func(folder string) bool { return plain(folder) == want })
+}
+
+// inGeminiProject reports whether path is below the chats of the project in
+// dir. Their folder is named for the hash of dir, or holds a file that names it.
+func inGeminiProject(path, dir string) bool {
+	at := strings.LastIndex(filepath.ToSlash(path), "/chats/")
+	if at < 0 {
+		return false
+	}
+	if root, err := os.ReadFile(filepath.Join(path[:at], ".project_root")); err == nil {
+		named := realPath(strings.TrimSpace(string(root)))
+		return named == dir || repositoryOf(named) == dir
+	}
+	return filepath.Base(path[:at]) == fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))
 }

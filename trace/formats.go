@@ -11,7 +11,9 @@ import (
 	"github.com/repick/repick/internal/reader/claude"
 	"github.com/repick/repick/internal/reader/codex"
 	"github.com/repick/repick/internal/reader/export"
+	"github.com/repick/repick/internal/reader/gemini"
 	"github.com/repick/repick/internal/reader/miniswe"
+	"github.com/repick/repick/internal/reader/unsupported"
 )
 
 // formats is the table of readers. The first to claim a record gets the file,
@@ -19,6 +21,11 @@ import (
 var formats = []*reader.Format{
 	&atif.Trajectory,
 	&miniswe.Trajectory,
+	&unsupported.OpenTelemetry,
+	&unsupported.OpenHands,
+	&unsupported.SWEAgent,
+	&gemini.Session,
+	&gemini.Stream,
 	&claude.Stream,
 	&codex.Rollout,
 	&codex.Exec,
@@ -48,12 +55,18 @@ func agents() []string {
 	return slices.Compact(names)
 }
 
-// agentNamed accepts an agent's name with or without its "-code" or "-cli".
+// agentNamed accepts an agent's name with or without the words around it:
+// claude and claude-code, cursor-agent, github-copilot-cli.
 func agentNamed(name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	short := func(s string) string { return strings.TrimSuffix(strings.TrimSuffix(s, "-code"), "-cli") }
+	short := func(s string) string {
+		for _, suffix := range []string{"-cli", "-code", "-agent"} {
+			s = strings.TrimSuffix(s, suffix)
+		}
+		return strings.TrimPrefix(s, "github-")
+	}
 	for _, agent := range agents() {
 		if short(agent) == short(strings.ToLower(name)) {
 			return agent, nil
