@@ -106,7 +106,8 @@ func changes(groups []*group, ordered bool) ([]Change, int) {
 	findings, tests := design.Test(scores)
 	found := []Change{}
 	for _, f := range distinct(findings) {
-		if change, ok := describe(f, measures[f.Measure], groups); ok {
+		// Two groups without an order mirror each other, so only the worse is named.
+		if change, ok := describe(f, measures[f.Measure], groups); ok && (ordered || len(groups) > 2 || change.Worse) {
 			found = append(found, change)
 		}
 	}
@@ -118,7 +119,7 @@ func contrasts(first, end int, ordered bool) []stats.Contrast {
 	for i := first; i < end; i++ {
 		own := stats.Range{First: i, End: i + 1}
 		switch {
-		case !ordered && (end-first > 2 || i > first):
+		case !ordered && end-first > 1:
 			all = append(all, stats.Contrast{From: stats.Range{First: first, End: end}, To: own})
 		case ordered && i > first:
 			all = append(all, stats.Contrast{From: stats.Range{First: i - 1, End: i}, To: own})

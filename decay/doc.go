@@ -1,7 +1,8 @@
 // Package decay tells whether a class of tool calls has started to fail.
 //
 // Call [Watch] for sessions that have been read, or feed a [Monitor] one call
-// at a time. Both give the same findings.
+// at a time. Both give the same findings, as does [Follow] on a file that is
+// still being written. [Trend] compares many sessions over time.
 //
 // A class's baseline is its first results, and its curve is its success rate
 // over a moving window. When the curve drops below the baseline the class gets

@@ -111,23 +111,10 @@ func (h *History) Verdict() Verdict {
 	switch {
 	case slices.ContainsFunc(h.Changes, func(c Change) bool { return c.Worse }):
 		return Decayed
-	case h.Tests == 0 || h.partlyUnread():
+	case h.Tests == 0 || partlyUnread(h.Skipped, h.Calls):
 		return Undecided
 	}
 	return Healthy
-}
-
-func (h *History) partlyUnread() bool {
-	damaged := 0
-	for _, p := range h.Skipped {
-		if p.Kind == trace.Unreadable {
-			return true
-		}
-		if p.Kind == trace.DamagedLine {
-			damaged += max(p.Count, 1)
-		}
-	}
-	return couldHideDecay(damaged, h.Calls)
 }
 
 // Summary gives the result in one line of plain words.
@@ -142,7 +129,7 @@ func (h *History) Summary() string {
 	switch {
 	case len(worse) > 0:
 		return "Worse: " + words.List(worse, 4) + " changed" + over
-	case h.partlyUnread():
+	case partlyUnread(h.Skipped, h.Calls):
 		return "Cannot tell: nothing got worse" + over + ", but part of the input could not be read"
 	case len(h.Changes) > 0:
 		return "Nothing got worse; " + words.Count(len(h.Changes), "change") + " for the better" + over

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
 )
 
 // notes says what limits a monitor's verdict.
@@ -67,6 +68,20 @@ func (s *Session) weighDamage(damaged map[string]int) bool {
 // that were read, that no verdict of Healthy can rest on the rest.
 func couldHideDecay(damaged, calls int) bool { return damaged >= 10 && 4*damaged >= calls }
 
+// partlyUnread reports whether what was skipped could hide a decay among so many calls.
+func partlyUnread(skipped []trace.Problem, calls int) bool {
+	damaged := 0
+	for _, p := range skipped {
+		if p.Kind == trace.Unreadable {
+			return true
+		}
+		if p.Kind == trace.DamagedLine {
+			damaged += max(p.Count, 1)
+		}
+	}
+	return couldHideDecay(damaged, calls)
+}
+
 // workers lists the session itself, under an empty id, and then its subagents.
 func (s *Session) workers() []Subagent {
 	return append([]Subagent{{File: s.File, Classes: s.Classes}}, s.Subagents...)
@@ -81,17 +96,16 @@ func (s *Session) tooShort() bool {
 
 // Summary gives the verdict in one line of plain words.
 func (r *Report) Summary() string {
-	count, short, judged := map[Verdict]int{}, 0, false
+	count, short := map[Verdict]int{}, 0
 	for _, s := range r.Sessions {
 		if count[s.Verdict]++; s.Verdict == Healthy && s.tooShort() {
 			short++
 		}
-		judged = judged || s.Verdict == Healthy || !s.tooShort()
 	}
 	switch {
 	case len(r.Sessions) == 0:
 		return "Cannot tell: there is no session to judge"
-	case r.Verdict == Undecided && judged:
+	case r.Verdict == Undecided && partlyUnread(r.Skipped, 0):
 		return "Cannot tell: no alert, but part of the input could not be read"
 	case len(r.Sessions) > 1:
 		text := fmt.Sprintf("%s: of %d sessions, %d decayed, %d healthy",

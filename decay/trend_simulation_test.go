@@ -67,7 +67,10 @@ func (p past) session(rng *rand.Rand, id int) trace.Session {
 func (p past) runs(seed int) iter.Seq2[*trace.Run, error] {
 	return func(yield func(*trace.Run, error) bool) {
 		rng := rand.New(rand.NewPCG(uint64(seed), uint64(p.sessions)))
-		for id := 0; id < p.sessions && yield(runOf(p.session(rng, id)), nil); id++ {
+		for id := range p.sessions {
+			if !yield(runOf(p.session(rng, id)), nil) {
+				return
+			}
 		}
 	}
 }

@@ -91,3 +91,16 @@ func TestTrendAddsSubagentsAndLeavesOutCopies(t *testing.T) {
 		Seconds: &decay.Amount{Sessions: 1, Total: 10, Median: 10}, Tokens: &decay.Amount{Sessions: 1, Total: 14, Median: 14},
 	}})
 }
+
+func TestTheWorseOfTwoProjectsIsNamedWhateverItsName(t *testing.T) {
+	for first, want := range []string{"shop", "Shop-Admin"} {
+		run := update(good(20), good(20))
+		for i := first; i < len(run.Attempts); i += 2 {
+			run.Attempts[i].Sessions[0].Calls = callsOf(good(10) + bad(10))
+		}
+		changes := trend(t, run, decay.TrendOptions{By: decay.ByProject}).Changes
+		if len(changes) != 1 || !changes[0].Worse || changes[0].To != want {
+			t.Errorf("got %v, want %s to be worse", changes, want)
+		}
+	}
+}

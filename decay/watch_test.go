@@ -212,6 +212,7 @@ func TestWhatWasNotReadNeverPasses(t *testing.T) {
 	}{
 		{good(30), damage(1), decay.Healthy},
 		{good(30), damage(20), decay.Undecided},
+		{good(10), damage(20), decay.Undecided},
 		{good(30), unreadable, decay.Undecided},
 		{good(30), trace.Problem{Kind: trace.NotTranscript, File: "README.md"}, decay.Healthy},
 		{good(20) + bad(20), unreadable, decay.Decayed},
