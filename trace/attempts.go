@@ -34,7 +34,11 @@ func attemptsOf(files []*file, opts *Options) []Attempt {
 		if taken[fam.id]++; taken[fam.id] > 1 {
 			fam.id += "~" + strconv.Itoa(taken[fam.id])
 		}
-		attempts = append(attempts, fam.attempt(opts))
+		if opts.SplitPrompts {
+			attempts = append(attempts, fam.split(opts)...)
+		} else {
+			attempts = append(attempts, fam.attempt(opts))
+		}
 	}
 	return attempts
 }
@@ -52,7 +56,7 @@ func familiesOf(parts []*part, opts *Options) []*family {
 	earlier := map[string]string{}
 	for _, a := range cmp.Or(opts.Earlier, &Run{}).Attempts {
 		for _, s := range a.Sessions {
-			earlier[s.ID] = a.ID
+			earlier[s.ID] = sessionPart(a.ID)
 		}
 	}
 	var families []*family
@@ -83,6 +87,10 @@ func familiesOf(parts []*part, opts *Options) []*family {
 
 func rootOf(p *part, byID map[string][]*part, opts *Options) *part {
 	for path := []*part{p}; len(path) < 1000; path = append(path, p) {
+		if p.origin != nil {
+			p = p.origin
+			continue
+		}
 		var next *part
 		for _, candidate := range byID[cmp.Or(p.Parent, p.ForkOf)] {
 			// Ids can repeat between files, so the nearest file wins.

@@ -9,9 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/repick/repick/internal/input"
+	"github.com/repick/repick/internal/outcome"
 	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/reader/atif"
 )
 
 // A file is a source that has been read.
@@ -19,19 +22,25 @@ type file struct {
 	source
 	format  *reader.Format // nil if it is no transcript
 	parts   []*part
+	results *outcome.File // set if it holds outcomes
 	skipped []Problem
 	err     error
+	// next and subagents are the files that a trajectory refers to.
+	next      string
+	subagents []string
 }
 
 // A fileReader holds the memory that one goroutine reuses from file to file.
 type fileReader struct {
-	opts  *Options
-	split input.Splitter
-	chunk []byte
+	opts *Options
+	// results says that a file which is no transcript may be read for outcomes.
+	results bool
+	split   input.Splitter
+	chunk   []byte
 }
 
-func newFileReader(opts *Options) *fileReader {
-	return &fileReader{opts: opts, chunk: make([]byte, chunkSize)}
+func newFileReader(opts *Options, results bool) *fileReader {
+	return &fileReader{opts: opts, results: results, chunk: make([]byte, chunkSize)}
 }
 
 func (fr *fileReader) read(ctx context.Context, s source) *file {
@@ -42,10 +51,25 @@ func (fr *fileReader) read(ctx context.Context, s source) *file {
 	}
 	f.err = fr.open(ctx, f)
 	var passed fileError
-	if !s.named && errors.As(f.err, &passed) {
+	if !errors.As(f.err, &passed) {
+		return f
+	}
+	if passed.Kind == NotTranscript && fr.results && f.format == nil && isRegular(s.path) {
+		if err := f.readResults(); err != nil || f.results != nil {
+			f.err = err
+			return f
+		}
+	}
+	if !s.named {
 		return &file{source: s, skipped: []Problem{passed.Problem}}
 	}
 	return f
+}
+
+// isRegular reports whether a path can be read a second time.
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return path != stdin && err == nil && info.Mode().IsRegular()
 }
 
 func (fr *fileReader) open(ctx context.Context, f *file) error {
@@ -80,6 +104,10 @@ func (fr *fileReader) decode(ctx context.Context, f *file, r io.Reader) error {
 		return d.fail(NotTranscript, 0, "empty")
 	}
 	f.format, f.skipped, f.parts = d.format, d.damaged, partsOf(f, d)
+	f.next, f.subagents = atif.Links(d.decoder)
+	if want := fr.opts.Agent; want != "" && f.format == &atif.Trajectory && len(f.parts) > 0 && !strings.HasPrefix(f.parts[0].Agent, want) {
+		return d.fail(NotTranscript, 0, fmt.Sprintf("this is a %s trajectory, and the agent asked for is %s", f.parts[0].Agent, want))
+	}
 	if len(d.damaged) > 0 && !f.active() {
 		return d.fail(Unreadable, d.damaged[0].Line, d.damaged[0].Reason)
 	}
@@ -107,7 +135,7 @@ func (f *file) standInID(p *part) string {
 
 // readAll reads the sources on every core and hands them to use in order,
 // until use returns false.
-func readAll(ctx context.Context, sources []source, opts *Options, use func(*file) bool) error {
+func readAll(ctx context.Context, sources []source, opts *Options, results bool, use func(*file) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	workers := min(runtime.GOMAXPROCS(0), len(sources))
@@ -132,7 +160,7 @@ func readAll(ctx context.Context, sources []source, opts *Options, use func(*fil
 	}()
 	for range workers {
 		go func() {
-			fr := newFileReader(opts)
+			fr := newFileReader(opts, results)
 			for j := range jobs {
 				j.done <- fr.read(ctx, j.source)
 			}

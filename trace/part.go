@@ -17,6 +17,10 @@ type part struct {
 	raw      *reader.Session
 	keys     []reader.Key // of Calls
 	spans    []int        // of Calls
+	// origin is the trajectory that names this one's file as its subagent or sequel.
+	origin *part
+	// apportioned says that the session's totals were shared out among its prompts.
+	apportioned bool
 }
 
 func partsOf(f *file, d *decoding) []*part {

@@ -1,0 +1,79 @@
+package trace
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// promptMark is in the id of an attempt that is one prompt of a session.
+const promptMark = "#prompt-"
+
+func (a Attempt) isSplit() bool { return strings.Contains(a.ID, promptMark) }
+
+// sessionPart returns an attempt's id without the number of its prompt.
+func sessionPart(id string) string {
+	id, _, _ = strings.Cut(id, promptMark)
+	return id
+}
+
+// numberRepeats makes the attempts' ids unique.
+func (r *Run) numberRepeats() {
+	taken := map[string]int{}
+	for i := range r.Attempts {
+		a := &r.Attempts[i]
+		for id := a.ID; taken[a.ID] > 0; {
+			taken[id]++
+			a.ID = id + "~" + strconv.Itoa(taken[id])
+		}
+		taken[a.ID] = 1
+	}
+}
+
+// continueFrom keeps a run from counting an earlier attempt again under
+// another id: one whose outcome and transcript come at different times.
+func (r *Run) continueFrom(earlier *Run) error {
+	byTask, bySession, present := map[string][]Attempt{}, map[string]Attempt{}, map[string]bool{}
+	for _, a := range r.Attempts {
+		present[a.ID] = true
+	}
+	for _, a := range earlier.Attempts {
+		if !present[a.ID] && !a.IsExport() {
+			byTask[Signature(a.Task)] = append(byTask[Signature(a.Task)], a)
+			if len(a.Sessions) > 0 && a.Sessions[0].Parent == "" {
+				bySession[a.Sessions[0].ID] = a
+			}
+		}
+	}
+	onlyOutcomes := !slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return len(a.Sessions) > 0 })
+	for i := range r.Attempts {
+		a, task := &r.Attempts[i], Signature(r.Attempts[i].Task)
+		if len(a.Sessions) > 0 {
+			old, known := bySession[a.Sessions[0].ID]
+			if known && old.isSplit() != a.isSplit() && a.Sessions[0].Parent == "" && sessionPart(old.ID) == sessionPart(a.ID) {
+				return fmt.Errorf("session %s would count twice, whole and split into prompts; read it as it was recorded, or use another run", a.Sessions[0].ID)
+			}
+			if known && strings.Contains(old.ID, loneMark) && Signature(old.Task) == task {
+				a.ID = old.ID
+				continue
+			}
+		}
+		if olds := byTask[task]; len(olds) == 1 && completes(*a, olds[0], onlyOutcomes) {
+			a.ID = olds[0].ID
+			delete(byTask, task)
+		}
+	}
+	return nil
+}
+
+// completes reports whether a is the transcript or the outcome that old lacks.
+func completes(a, old Attempt, onlyOutcomes bool) bool {
+	if a.Outcome.Known() && old.Outcome.Known() && !old.Outcome.Assumed && !a.verdict().Equal(old.verdict()) {
+		return false
+	}
+	if len(a.Sessions) > 0 {
+		return len(old.Sessions) == 0 && strings.Contains(old.ID, loneMark) && !a.IsExport()
+	}
+	return onlyOutcomes && len(old.Sessions) > 0 && strings.Contains(a.ID, loneMark)
+}

@@ -1,0 +1,187 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/repick/repick/internal/outcome"
+	"github.com/repick/repick/internal/reader"
+)
+
+// loneMark is in the id of an attempt that was first known by its outcome alone.
+const loneMark = "#outcome-"
+
+// readResults reads a file that is no transcript as outcomes. In a folder it
+// must be a benchmark's own.
+func (f *file) readResults() error {
+	if !f.named {
+		if filepath.Ext(trimCompression(f.path)) == ".json" {
+			f.results = outcome.Results(f.path)
+		}
+		return nil
+	}
+	var err error
+	if f.results, err = outcome.Read(f.path); errors.Is(err, outcome.ErrNone) || !isTable(f.path) {
+		return nil
+	}
+	return err
+}
+
+func isTable(path string) bool {
+	return slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl"}, strings.ToLower(filepath.Ext(trimCompression(path))))
+}
+
+// readTables reads the tables of a folder that holds nothing else to compare.
+func readTables(files []*file) error {
+	if slices.ContainsFunc(files, func(f *file) bool { return len(f.parts) > 0 || f.results != nil }) {
+		return nil
+	}
+	for _, f := range files {
+		// Any JSON object of numbers or booleans would pass for a map of outcomes.
+		if f.problem != nil || !isTable(f.path) || filepath.Ext(trimCompression(f.path)) == ".json" {
+			continue
+		}
+		switch results, err := outcome.Read(f.path); {
+		case err == nil:
+			f.results, f.skipped = results, nil
+		case !errors.Is(err, outcome.ErrNone) && len(f.skipped) > 0 && f.skipped[0].Kind == NotTranscript:
+			return err
+		}
+	}
+	return nil
+}
+
+// An entry is what one report says of a task.
+type entry struct {
+	outcome.Row
+	report *file
+	used   bool
+}
+
+// addReports gives the attempts the outcomes that the input's own files hold,
+// and adds the tasks of which there is no transcript.
+func (r *Run) addReports(files []*file) error {
+	var reports []*file
+	entries := map[string][]*entry{}
+	transcripts := len(r.Attempts) > 0
+	for _, f := range files {
+		switch {
+		case f.results == nil:
+		case f.results.Shape == outcome.Table && transcripts:
+			if err := r.applyOutcomes(f.results); err != nil {
+				return err
+			}
+		default:
+			reports = append(reports, f)
+			for _, row := range f.results.Rows {
+				task := Signature(cmp.Or(row.Task, row.Attempt))
+				entries[task] = append(entries[task], &entry{Row: row, report: f})
+			}
+		}
+	}
+	attempts := map[string][]*Attempt{}
+	for i := range r.Attempts {
+		if task, ok := listedAs(&r.Attempts[i], entries); ok {
+			attempts[task] = append(attempts[task], &r.Attempts[i])
+		}
+	}
+	var lone []Attempt
+	for _, task := range slices.Sorted(maps.Keys(entries)) {
+		r.credit(attempts[task], entries[task], reports)
+		lone = append(lone, loneAttempts(entries[task], len(attempts[task]))...)
+	}
+	r.Attempts = append(r.Attempts, lone...)
+	if len(reports) > 0 && !slices.ContainsFunc(reports, func(f *file) bool { return f.results.Shape != outcome.ResolvedOnly }) {
+		r.warnOfUnlisted(reports[0].results)
+	}
+	return nil
+}
+
+func (r *Run) warnOfUnlisted(f *outcome.File) {
+	r.warn(f.Path, 0, "lists the resolved tasks and not the failed ones, which stay unknown, so the share resolved is too high; add the tasks' own reports")
+}
+
+// listedAs finds the signature under which reports list an attempt: that of its
+// task, else of its file's name or a folder above it.
+func listedAs[T any](a *Attempt, listed map[string]T) (string, bool) {
+	names := []string{a.Task}
+	if len(a.Sessions) > 0 && !a.IsExport() && !a.isSplit() {
+		path := a.Sessions[0].File
+		names = append(names, stem(path), filepath.Base(filepath.Dir(path)), filepath.Base(filepath.Dir(filepath.Dir(path))))
+	}
+	for _, name := range names {
+		if _, ok := listed[Signature(name)]; ok {
+			return Signature(name), true
+		}
+	}
+	return "", false
+}
+
+// stem is a file's name without its extension.
+func stem(path string) string { return strings.TrimSuffix(trimExtension(filepath.Base(path)), ".traj") }
+
+// credit gives one task's attempts their outcomes. A folder may hold several
+// runs, so of each shape only the reports nearest to a transcript speak for it.
+func (r *Run) credit(attempts []*Attempt, entries []*entry, reports []*file) {
+	speakers := make([][]*entry, len(attempts))
+	claims := map[*entry]int{}
+	for i, a := range attempts {
+		for _, e := range entries {
+			if len(a.Sessions) > 0 && isNearest(e.report, a.Sessions[0].File, reports) {
+				a.Task, e.used = cmp.Or(e.Task, a.Task), true
+				speakers[i] = append(speakers[i], e)
+				claims[e]++
+			}
+		}
+	}
+	for i, a := range attempts {
+		known := slices.DeleteFunc(slices.Clone(speakers[i]), func(e *entry) bool { return !e.Known() })
+		own := slices.DeleteFunc(slices.Clone(known), func(e *entry) bool { return claims[e] > 1 })
+		switch other := slices.IndexFunc(own, func(e *entry) bool { return !e.Equal(own[0].Verdict) }); {
+		case len(known) == 0 || a.Outcome.Known():
+		case len(own) == 0:
+			r.warn(known[0].report.path, 0, "has one outcome for %d attempts at %s, so that of %s is unknown", claims[known[0]], a.Task, a.ID)
+		case other >= 0:
+			r.warn(own[0].report.path, 0, "disagrees with %s about %s, so its outcome is unknown; remove the stale report", own[other].report.path, a.Task)
+		default:
+			a.setOutcome(own[0].Verdict)
+		}
+	}
+}
+
+func isNearest(report *file, transcript string, reports []*file) bool {
+	depth := sharedFolders(report.path, transcript)
+	return !slices.ContainsFunc(reports, func(other *file) bool {
+		return other.results.Shape == report.results.Shape && sharedFolders(other.path, transcript) > depth
+	})
+}
+
+func sharedFolders(a, b string) int {
+	return strings.Count(a[:shared(a, b)], string(filepath.Separator))
+}
+
+// loneAttempts returns the attempts at a task that have no transcript. Entries
+// of one shape are repeats, and those of other shapes tell the same again.
+func loneAttempts(entries []*entry, transcripts int) []Attempt {
+	shape := slices.MinFunc(entries, func(a, b *entry) int { return cmp.Compare(a.report.results.Shape, b.report.results.Shape) }).report.results.Shape
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.report.results.Shape != shape })
+	var attempts []Attempt
+	for _, e := range entries {
+		if e.used || len(attempts)+transcripts >= len(entries) {
+			continue
+		}
+		task := masked(cmp.Or(e.Task, e.Attempt))
+		signature := []rune(Signature(task))
+		key := uint32(reader.KeyOf(e.report.real, string(signature), e.Attempt) >> 32)
+		attempts = append(attempts, Attempt{
+			ID: fmt.Sprintf("%s%s%08x", string(signature[:min(len(signature), 60)]), loneMark, key), Task: task,
+			Outcome: Outcome{Resolved: e.Resolved, Score: e.Score}, Totals: Usage{Cost: e.Cost},
+		})
+	}
+	return attempts
+}
