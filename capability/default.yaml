@@ -38,15 +38,20 @@ rules:
   - {class: exec, tools: [Bash]}
 
   # The agents' own tools.
-  - {class: read, tools: [Read, NotebookRead, view_image, read_file, read_many_files, view]}
-  - {class: search, tools: [Glob, LSP, grep_files, list_dir, grep_search, search_file_content, list_directory, list, codesearch, SemanticSearch]}
-  - {class: edit, tools: [Edit, MultiEdit, Write, NotebookEdit, replace, write_file, create, StrReplace, Delete]}
+  - {class: read, tools: [Read, NotebookRead, view_image, read_file, read_many_files, view, ReadFile]}
+  - {class: search, tools: [Glob, LSP, grep_files, list_dir, grep_search, search_file_content, list_directory, list, codesearch, SemanticSearch,
+      SemSearch, lsp_hover]}
+  - {class: edit, tools: [Edit, MultiEdit, Write, NotebookEdit, replace, write_file, create, StrReplace, Delete, ApplyPatch, EditNotebook]}
   - {class: web, tools: [WebFetch, WebSearch, web_search, web_fetch, google_web_search, web__run]}
-  - {class: agent, tools: [Agent, Task, Workflow, spawn_agent, Subagent]}
+  - {class: agent, tools: [Agent, Task, Workflow, spawn_agent, Subagent, invoke_agent, delegate_to_agent, codebase_investigator]}
   - {class: mcp, tools: ['mcp__*', ReadMcpResourceTool, ListMcpResourcesTool, read_mcp_resource, list_mcp_resources]}
 
   # Bookkeeping gives no signal, and is never a task's pick.
   - class: bookkeeping
     tools: [TodoWrite, TodoRead, TaskCreate, TaskUpdate, TaskList, TaskGet, TaskOutput, TaskStop, BashOutput, KillShell, KillBash,
       ToolSearch, AskUserQuestion, EnterPlanMode, ExitPlanMode, exit_plan_mode, Skill, SlashCommand, SendMessage, StructuredOutput,
-      update_plan, tool_search, request_user_input, wait_agent, send_input, close_agent, resume_agent, write_todos]
+      update_plan, tool_search, request_user_input, wait_agent, send_input, close_agent, resume_agent, write_todos,
+      update_topic, save_memory, activate_skill, enter_plan_mode, ask_user, question, plan_enter, plan_exit,
+      UpdateTodos, ReadTodos, GetMcpTools, AskQuestion, CreatePlan, SwitchMode, Await, AwaitShell,
+      report_intent, update_todo, store_memory, task_complete, read_agent, write_agent, list_agents,
+      read_bash, write_bash, stop_bash, list_bash, read_powershell, write_powershell, stop_powershell, list_powershell]

@@ -10,9 +10,12 @@ import (
 	"github.com/repick/repick/internal/reader/atif"
 	"github.com/repick/repick/internal/reader/claude"
 	"github.com/repick/repick/internal/reader/codex"
+	"github.com/repick/repick/internal/reader/copilot"
+	"github.com/repick/repick/internal/reader/cursor"
 	"github.com/repick/repick/internal/reader/export"
 	"github.com/repick/repick/internal/reader/gemini"
 	"github.com/repick/repick/internal/reader/miniswe"
+	"github.com/repick/repick/internal/reader/opencode"
 	"github.com/repick/repick/internal/reader/unsupported"
 )
 
@@ -26,6 +29,11 @@ var formats = []*reader.Format{
 	&unsupported.SWEAgent,
 	&gemini.Session,
 	&gemini.Stream,
+	&opencode.Export,
+	&opencode.Run,
+	&copilot.Events,
+	&cursor.Transcript,
+	&cursor.Stream,
 	&claude.Stream,
 	&codex.Rollout,
 	&codex.Exec,
