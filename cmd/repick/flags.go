@@ -26,8 +26,12 @@ func switchFlag(name, usage string, aliases ...string) cli.Flag {
 func inputFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "agent", Aliases: []string{"a"}, Usage: "read only the files of agent `NAME`"},
-		&cli.StringFlag{Name: "config", Usage: "take class rules from YAML `FILE`"},
+		configFlag(),
 	}
+}
+
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", Usage: "take class rules from YAML `FILE`"}
 }
 
 func taskFlags() []cli.Flag {

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"io"
+	"os"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/urfave/cli/v2"
@@ -13,19 +15,33 @@ import (
 
 func gateCommand() *cli.Command {
 	return &cli.Command{
-		Name: "gate", Usage: "serve the policy over MCP", UsageText: "repick gate [FLAG...]",
-		Description: "Serves check_tool and list_availability on standard input and output.\n\n" +
+		Name: "gate", Usage: "serve the policy over MCP, or enforce it in an agent", UsageText: "repick gate [COMMAND] [FLAG...]",
+		Subcommands: []*cli.Command{installCommand(), uninstallCommand(), hookCommand(), proxyCommand()},
+		Description: "Without a command, serves check_tool and list_availability on standard input and output.\n\n" +
 			"Example:\n   claude mcp add --scope project repick -- repick gate",
 		Action: func(c *cli.Context) error {
 			if err := noArguments(c); err != nil {
 				return err
 			}
-			if err := gate.NewServer(gateOptions(c)).Run(c.Context, &mcp.StdioTransport{}); !errors.Is(err, io.EOF) {
+			stdio := &mcp.IOTransport{Reader: lingering{os.Stdin}, Writer: os.Stdout}
+			if err := gate.NewServer(gateOptions(c)).Run(c.Context, stdio); !errors.Is(err, io.EOF) {
 				return err
 			}
 			return nil
 		},
 	}
+}
+
+// lingering holds back the end of its input for a moment. The SDK drops the
+// requests in flight when input ends, as it does at once under "printf ... |".
+type lingering struct{ io.ReadCloser }
+
+func (l lingering) Read(p []byte) (int, error) {
+	n, err := l.ReadCloser.Read(p)
+	if errors.Is(err, io.EOF) {
+		time.Sleep(200 * time.Millisecond)
+	}
+	return n, err
 }
 
 func gateOptions(c *cli.Context) *gate.Options {

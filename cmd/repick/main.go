@@ -29,6 +29,10 @@ const (
 func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 
 func main() {
+	if isHook(os.Args[1:]) {
+		asHook(func() error { return run(context.Background(), os.Args) })
+		return
+	}
 	var code exitCode
 	switch err := run(context.Background(), os.Args); {
 	case err == nil:
@@ -62,7 +66,7 @@ func newApp() *cli.App {
 			"Exits 0 when all is fine, 1 on a bad verdict, and 2 when it cannot tell or on an error.",
 		Version: version.String(),
 		Commands: []*cli.Command{
-			abCommand(), watchCommand(), guardCommand(), baselineCommand(), trendCommand(), callsCommand(),
+			abCommand(), watchCommand(), guardCommand(), baselineCommand(), trendCommand(), callsCommand(), tasksCommand(),
 			initCommand(), recordCommand(), listCommand(), retuneCommand(), gateCommand(),
 		},
 		Action: func(c *cli.Context) error {

@@ -93,3 +93,22 @@ func (p *Page) NoPolicy(path string, removed bool, unwritten *retune.Policy) {
 	}
 	p.list(neutral, notes)
 }
+
+// Installation adds what an install did, or without a command an uninstall.
+func (p *Page) Installation(file string, changed bool, command string, withdrawn, toDo []string) {
+	p.headline(map[[2]bool]string{
+		{true, true}: "Installed the hook in ", {true, false}: "Nothing to change: the hook is up to date in ",
+		{false, true}: "Removed the hook from ", {false, false}: "Nothing to change: the hook is not in ",
+	}[[2]bool{command != "", changed}]+file, neutral)
+	var items []string
+	if command != "" {
+		items = append(items, "The agent runs: "+command)
+	}
+	if len(withdrawn) > 0 {
+		items = append(items, "The agent is no longer offered "+words.List(withdrawn, 10)+".")
+	}
+	for _, step := range toDo {
+		items = append(items, "To do: "+step)
+	}
+	p.list(neutral, items)
+}

@@ -1,0 +1,127 @@
+package gate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/repick/repick/decay"
+	"github.com/repick/repick/internal/atomicfile"
+	"github.com/repick/repick/internal/reader"
+)
+
+// lockWait is how long a hook waits for its parallel siblings. It is well
+// inside the installed time-out, past which a denial would be lost.
+const lockWait = 3 * time.Second
+
+// A memory is what the hooks of one session share. It is a cache.
+type memory struct {
+	// Told lists the subagents and classes that have had their warning.
+	Told     []string
+	Follower json.RawMessage
+}
+
+// judge reads what the session's file has gained, and acts on its alerts.
+func (h *hook) judge(ctx context.Context) error {
+	if h.OnDecay == Off || h.event.Transcript == "" {
+		return nil
+	}
+	if info, err := os.Stat(h.event.Transcript); err != nil || !info.Mode().IsRegular() {
+		return nil // not written yet
+	}
+	follower, err := decay.NewFollower(h.event.Transcript, h.Decay)
+	if err != nil {
+		return err
+	}
+	follower.Excuse = h.excused
+	dir, err := h.workDir()
+	if err != nil {
+		return err
+	}
+	sum := sha256.Sum256([]byte(h.event.Session + "\x00" + h.event.Transcript))
+	path := filepath.Join(dir, fmt.Sprintf("%x%s", sum[:12], memoryExtension))
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	err = atomicfile.Locked(ctx, path, func() error { return h.judgeWith(follower, path) })
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) { // a sibling is judging the same calls
+		return fmt.Errorf("decay is not judged: %w", err)
+	}
+	return nil
+}
+
+func (h *hook) judgeWith(follower *decay.Follower, path string) error {
+	var m memory
+	old, err := os.ReadFile(path)
+	if err != nil {
+		forgetOldSessions(filepath.Dir(path))
+	} else if json.Unmarshal(old, &m) == nil {
+		_ = follower.UnmarshalBinary(m.Follower) // if not, the file is read afresh
+	}
+	_, fault := follower.Poll()
+	if fault != nil && !m.tell("fault") {
+		fault = nil
+	}
+	for _, s := range follower.Report().Sessions {
+		for _, alert := range s.Alerts {
+			fault = errors.Join(fault, h.act(alert, &m))
+		}
+	}
+	if m.Follower, err = follower.MarshalBinary(); err != nil {
+		return err
+	}
+	data, err := json.Marshal(m)
+	if err != nil || bytes.Equal(data, old) {
+		return errors.Join(fault, err)
+	}
+	// In place and without a sync: the lock keeps readers out, and a torn file is only a lost cache.
+	return errors.Join(fault, os.WriteFile(path, data, 0o600))
+}
+
+// tell reports whether something has not been said before, and notes that it now is.
+func (m *memory) tell(what string) bool {
+	if slices.Contains(m.Told, what) {
+		return false
+	}
+	m.Told = append(m.Told, what)
+	return true
+}
+
+func (h *hook) act(alert decay.Alert, m *memory) error {
+	if h.OnDecay == Stop {
+		return h.stop(alert, m)
+	}
+	// A warning is for the agent whose calls fail. The session's own agent also
+	// gets those that a subagent ended too soon to hear.
+	mine := h.event.Subagent == "" || alert.Subagent != "" && strings.HasSuffix(alert.Subagent, h.event.Subagent)
+	heard := h.answer.Deny == "" && (h.event.After || h.host.ContextBefore)
+	if mine && heard && m.tell(alert.Subagent+" "+alert.Class) {
+		h.answer.Message = strings.TrimSpace(h.answer.Message + " repick: this session is decaying: " + alert.String())
+		h.answer.Context = strings.TrimSpace(h.answer.Context + " repick has measured that this session is decaying: " + alert.String() +
+			" Find the cause or change your approach before you try again, and tell the user if you cannot.")
+	}
+	return nil
+}
+
+func (h *hook) stop(alert decay.Alert, m *memory) error {
+	reason := "This session has decayed: " + alert.String() + " Stop here and tell the user. A new session starts afresh."
+	if !h.Observe {
+		h.answer.Stop = cmp.Or(h.answer.Stop, "Stopped by repick. "+reason)
+		if !h.host.CanStop && m.tell("stop") {
+			h.answer.Message = "repick: this session has decayed, so every further call is denied: " + alert.String()
+		}
+	}
+	if !h.event.Before {
+		return nil
+	}
+	// A stop alone would let this call run first.
+	return h.deny(reader.Refusal + ". " + reason)
+}

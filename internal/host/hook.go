@@ -1,0 +1,115 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/repick/repick/internal/input"
+	"github.com/repick/repick/internal/jsonx"
+	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/shell"
+	"github.com/repick/repick/retune"
+)
+
+// An Event is what a host tells a hook.
+type Event struct {
+	Name string
+	// Before and After say where it stands to a call. Other events are neither.
+	Before, After bool
+	Session       string
+	// Subagent is set when the call is a subagent's.
+	Subagent        string
+	Transcript, Dir string
+	Tool            string
+	// Shell says that Command is a command line.
+	Shell   bool
+	Command string
+}
+
+// Read reads an event. Payloads gain fields often, so any others are ignored.
+func (h *Host) Read(r io.Reader) (*Event, error) {
+	data, err := input.ReadAll(r, input.MaxRecord)
+	if err != nil {
+		return nil, err
+	}
+	var parser jsonx.Parser
+	v, err := parser.Parse(data)
+	if err != nil || !v.IsObject() {
+		return nil, errors.New("the hook's input is not a JSON object")
+	}
+	e := &Event{
+		Name: cmp.Or(v.Get("hook_event_name").Str(), h.Before), Session: v.Get("session_id").Str(), Subagent: v.Get("agent_id").Str(),
+		Transcript: v.Get("transcript_path").Str(), Dir: v.Get("cwd").Str(), Tool: v.Get("tool_name").Str(),
+	}
+	e.Before, e.After = e.Name == h.Before, slices.Contains(h.After, e.Name)
+	if v.Has("cursor_version") {
+		e.Before, e.After = false, false // Cursor loads Claude Code's hooks, and obeys other answers
+	}
+	if mcp := v.Get("mcp_context"); mcp.Has("server_name") {
+		e.Tool = reader.MCPName(mcp.Get("server_name").Str(), mcp.Get("tool_name").Str())
+	}
+	if e.Shell = slices.Contains([]string{"Bash", "PowerShell", "run_shell_command", "exec_command", "shell", "shell_command"}, e.Tool); e.Shell {
+		command := v.Get("tool_input").First("command", "cmd")
+		if e.Command = command.Head(reader.MaxText); command.IsArray() {
+			e.Command = shell.Join(command.Strings())
+		}
+	}
+	return e, nil
+}
+
+// Check returns the rule that blocks the event's call, or nil.
+func (e *Event) Check(p *retune.Policy) *retune.Rule {
+	if e.Shell {
+		return p.CheckCommand(e.Tool, e.Command)
+	}
+	return CheckTool(p, e.Tool)
+}
+
+// An Answer is what a hook has to say. There is no way to say "allow", which
+// Claude Code would take for the user's approval.
+type Answer struct {
+	// Deny refuses the call and Stop ends the run, each with its reason.
+	Deny, Stop string
+	// Context is for the model, and Message for the user.
+	Context, Message string
+}
+
+type specific struct {
+	Event    string `json:"hookEventName"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+	Context  string `json:"additionalContext,omitempty"`
+}
+
+type reply struct {
+	Decision   string    `json:"decision,omitempty"`
+	Reason     string    `json:"reason,omitempty"`
+	Continue   *bool     `json:"continue,omitempty"`
+	StopReason string    `json:"stopReason,omitempty"`
+	Message    string    `json:"systemMessage,omitempty"`
+	Specific   *specific `json:"hookSpecificOutput,omitempty"`
+}
+
+// Write gives the answer in the one shape that the host obeys, or nothing if
+// there is nothing to say.
+func (h *Host) Write(w io.Writer, event string, a Answer) error {
+	r := reply{Message: a.Message}
+	if a.Stop != "" && h.CanStop {
+		r.Continue, r.StopReason = new(false), a.Stop
+	}
+	switch {
+	case a.Deny != "" && h.FlatDeny:
+		r.Decision, r.Reason = "deny", a.Deny
+	case a.Deny != "":
+		r.Specific = &specific{Event: event, Decision: "deny", Reason: a.Deny}
+	case a.Context != "":
+		r.Specific = &specific{Event: event, Context: a.Context}
+	}
+	if r == (reply{}) {
+		return nil
+	}
+	return json.NewEncoder(w).Encode(r)
+}

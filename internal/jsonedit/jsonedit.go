@@ -1,0 +1,217 @@
+// Package jsonedit adds items to lists in a person's JSON file, and takes them
+// out again, without touching a byte of the rest.
+package jsonedit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+const bom = "\xef\xbb\xbf"
+
+// Traces say what adding has changed besides the items, so that it can be undone.
+type Traces struct {
+	// Made lists the containers that were not there, by path. "" is the file's content.
+	Made []string `json:"made,omitempty"`
+	// Inside holds the white space of containers that were there and empty.
+	Inside map[string]string `json:"inside,omitempty"`
+}
+
+// A File is a JSON object with its layout.
+type File struct {
+	Traces
+	root                   hujson.Value
+	prefix, newline, level string
+}
+
+// Parse reads a file. Comments and trailing commas are an error unless lenient.
+func Parse(data []byte, lenient bool, traces Traces) (*File, error) {
+	f := &File{Traces: traces, newline: "\n", level: "  "}
+	if rest, ok := bytes.CutPrefix(data, []byte(bom)); ok {
+		f.prefix, data = bom, rest
+	}
+	if f.Inside == nil {
+		f.Inside = map[string]string{}
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		f.Traces = Traces{Made: []string{""}, Inside: map[string]string{"": string(data)}}
+		data = []byte("{}\n")
+	}
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > 100_000 {
+		return nil, errors.New("too large for a settings file")
+	}
+	var err error
+	if f.root, err = hujson.Parse(data); err != nil {
+		return nil, errors.New("not valid JSON: " + strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	object, ok := f.root.Value.(*hujson.Object)
+	switch {
+	case !ok:
+		return nil, errors.New("not a JSON object")
+	case !lenient && !f.root.IsStandard():
+		return nil, errors.New("not valid JSON: it has a comment or a trailing comma")
+	case len(object.Members) > 0:
+		if _, indent, broken := cutLine(object.Members[0].Name.BeforeExtra); broken {
+			f.level = indent
+		}
+	}
+	if bytes.Contains(data, []byte("\r\n")) {
+		f.newline = "\r\n"
+	}
+	return f, nil
+}
+
+// Bytes returns the file. One that was blank and is empty again is as it was.
+func (f *File) Bytes() []byte {
+	if slices.Contains(f.Made, "") && len(containerOf(&f.root).starts()) == 0 {
+		return []byte(f.prefix + f.Inside[""])
+	}
+	return append([]byte(f.prefix), f.root.Pack()...)
+}
+
+// Items returns the items of the list at path as standard JSON.
+func (f *File) Items(path ...string) [][]byte {
+	list, _ := f.find(path).Value.(*hujson.Array)
+	if list == nil {
+		return nil
+	}
+	items := make([][]byte, len(list.Elements))
+	for i, element := range list.Elements {
+		element = element.Clone()
+		element.Minimize()
+		items[i] = element.Pack()
+	}
+	return items
+}
+
+func (f *File) find(path []string) *hujson.Value {
+	at := &f.root
+	for _, key := range path {
+		next := &hujson.Value{}
+		switch v := at.Value.(type) {
+		case *hujson.Object:
+			if i := memberIndex(v, key); i >= 0 {
+				next = &v.Members[i].Value
+			}
+		case *hujson.Array:
+			for i := range v.Elements {
+				if key == fmt.Sprint(i) {
+					next = &v.Elements[i]
+				}
+			}
+		}
+		at = next
+	}
+	return at
+}
+
+// memberIndex returns the last member of that name, which is the one that counts.
+func memberIndex(object *hujson.Object, key string) int {
+	for i, member := range slices.Backward(object.Members) {
+		if name, ok := member.Name.Value.(hujson.Literal); ok && name.String() == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// Set replaces the string at path.
+func (f *File) Set(text string, path ...string) { f.find(path).Value = hujson.String(text) }
+
+// Append adds an item, given as JSON, to the list at path, and makes the list if need be.
+func (f *File) Append(item []byte, path ...string) error {
+	for depth := 1; depth <= len(path); depth++ {
+		empty, kind := "{}", "an object"
+		if depth == len(path) {
+			empty, kind = "[]", "a list"
+		}
+		switch at := f.find(path[:depth]); {
+		case at.Value == nil:
+			if err := f.add(path[:depth-1], path[depth-1], []byte(empty)); err != nil {
+				return err
+			}
+			f.Made = append(f.Made, pointer(path[:depth]))
+		case at.Value.Kind() != hujson.Kind(empty[0]):
+			return fmt.Errorf("%q is not %s", strings.Join(path[:depth], "."), kind)
+		}
+	}
+	return f.add(path, "", item)
+}
+
+// add puts a value at the end of a container, laid out as its neighbours are.
+func (f *File) add(path []string, key string, value []byte) error {
+	c := containerOf(f.find(path))
+	starts := c.starts()
+	head, closing, broken := cutLine(*c.end)
+	indent := closing + f.level
+	switch _, _, flat := cutLine(*containerOf(&f.root).end); {
+	case len(starts) > 0:
+		var own bool
+		if _, indent, own = cutLine(*starts[len(starts)-1]); !own {
+			broken = false
+		}
+	case !broken && (flat || len(path) == 0):
+		if _, known := f.Inside[pointer(path)]; !known && !slices.Contains(f.Made, pointer(path)) {
+			f.Inside[pointer(path)] = string(*c.end)
+		}
+		head, closing, broken = "", strings.Repeat(f.level, len(path)), true
+		indent = closing + f.level
+	}
+	before := ""
+	if broken {
+		var laidOut bytes.Buffer
+		if err := json.Indent(&laidOut, value, indent, f.level); err != nil {
+			return err
+		}
+		// A comment at the end of the last line stays on that line.
+		value, before = bytes.ReplaceAll(laidOut.Bytes(), []byte("\n"), []byte(f.newline)), head+f.newline+indent
+		*c.end = hujson.Extra(f.newline + closing)
+	}
+	parsed, err := hujson.Parse(value)
+	if err != nil {
+		return err
+	}
+	c.push(key, parsed, before, broken)
+	return nil
+}
+
+// Remove takes the item at index out of the list at path, and with it the
+// containers that were made for it and are now empty.
+func (f *File) Remove(index int, path ...string) {
+	for {
+		c, name := containerOf(f.find(path)), pointer(path)
+		if c.remove(index); len(c.starts()) > 0 {
+			return
+		}
+		if inside, ok := f.Inside[name]; ok && !slices.Contains(f.Made, name) {
+			*c.end = hujson.Extra(inside)
+			delete(f.Inside, name)
+		}
+		if len(path) == 0 || !slices.Contains(f.Made, name) {
+			return
+		}
+		f.Made = slices.DeleteFunc(f.Made, func(made string) bool { return made == name })
+		parent, ok := f.find(path[:len(path)-1]).Value.(*hujson.Object)
+		if !ok {
+			return
+		}
+		index, path = memberIndex(parent, path[len(path)-1]), path[:len(path)-1]
+	}
+}
+
+func pointer(path []string) string { return strings.Join(path, "/") }
+
+// cutLine cuts the text between values at its last line break.
+func cutLine(extra hujson.Extra) (head, indent string, broken bool) {
+	at := bytes.LastIndexByte(extra, '\n')
+	if at < 0 || len(bytes.TrimSpace(extra[at:])) > 0 {
+		return "", "", false
+	}
+	return strings.TrimSuffix(string(extra[:at]), "\r"), string(extra[at+1:]), true
+}

@@ -1,0 +1,82 @@
+package relay
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+const (
+	versionKey      = "io.modelcontextprotocol/protocolVersion"
+	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
+)
+
+// FromClient returns what to send on to the server, and what to answer at once.
+// Each may be empty.
+func (f *Filter) FromClient(line []byte) (forward, answer []byte) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	messages, batch := split(line)
+	var kept, answers [][]byte
+	request := ""
+	for _, raw := range messages {
+		m := objectOf(raw)
+		if reason := f.note(m); reason == "" {
+			if kept = append(kept, raw); m["id"] != nil && m["method"] != nil {
+				request = keyOf(m["id"])
+			}
+		} else if m["id"] != nil {
+			answers = append(answers, refusal(m, reason))
+		}
+	}
+	if request != "" && len(answers) > 0 { // a batch gets one answer
+		f.held[request], answers = answers, nil
+	}
+	return join(kept, messages, batch, line), join(answers, nil, batch, nil)
+}
+
+// note remembers what a message means for later ones, and returns why it is
+// refused, if it is.
+func (f *Filter) note(m object) string {
+	switch method := text(m["method"]); method {
+	case "tools/call":
+		return f.Refusal(text(m.at("params", "name")))
+	case "initialize", "server/discover", "tools/list":
+		f.asked[keyOf(m["id"])] = method
+	case "notifications/initialized":
+		f.legacy = true
+	case "subscriptions/listen":
+		if string(m.at("params", "notifications", "toolsListChanged")) == "true" {
+			f.listeners[keyOf(m["id"])] = &listener{id: m["id"]}
+		}
+	case "notifications/cancelled":
+		delete(f.listeners, keyOf(m.at("params", "requestId")))
+	}
+	return ""
+}
+
+// refusal is a tool's error and not the protocol's, so that the model reads it.
+func refusal(request object, reason string) []byte {
+	kind := ""
+	if request.at("params", "_meta", versionKey) != nil {
+		kind = `,"resultType":"complete"`
+	}
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":{"content":[{"type":"text","text":%s}],"isError":true%s}}`, request["id"], encode(reason), kind)
+}
+
+// ListChanged returns the lines that tell the client to list the tools again.
+func (f *Filter) ListChanged() []byte {
+	const start = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"`
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.legacy && f.hasTools {
+		return []byte(start + "}\n")
+	}
+	var lines []byte
+	for _, key := range slices.Sorted(maps.Keys(f.listeners)) {
+		if l := f.listeners[key]; l.open {
+			lines = fmt.Appendf(lines, `%s,"params":{"_meta":{%q:%s}}}`+"\n", start, subscriptionKey, l.id)
+		}
+	}
+	return lines
+}

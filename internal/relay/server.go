@@ -1,0 +1,91 @@
+package relay
+
+import (
+	"slices"
+
+	"github.com/tailscale/hujson"
+)
+
+// FromServer returns what to send on to the client, which may be nothing.
+func (f *Filter) FromServer(line []byte) []byte {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.asked)+len(f.held)+len(f.listeners) == 0 {
+		return line
+	}
+	messages, batch := split(line)
+	var out [][]byte
+	for _, raw := range messages {
+		m := objectOf(raw)
+		if raw = f.amend(m, raw); raw != nil {
+			out = append(out, raw)
+		}
+		if id := keyOf(m["id"]); m["method"] == nil && f.held[id] != nil {
+			out = append(out, f.held[id]...)
+			delete(f.held, id)
+		}
+	}
+	return join(out, messages, batch, line)
+}
+
+func (f *Filter) amend(m object, raw []byte) []byte {
+	if m["method"] != nil { // the server's own requests have ids of their own
+		if text(m["method"]) != "notifications/subscriptions/acknowledged" {
+			return raw
+		}
+		if l := f.listeners[keyOf(m.at("params", "_meta", subscriptionKey))]; l != nil {
+			if l.open, l.ours = true, string(m.at("params", "notifications", "toolsListChanged")) != "true"; l.ours {
+				return patched(raw, `[{"op":"add","path":"/params/notifications/toolsListChanged","value":true}]`)
+			}
+		}
+		return raw
+	}
+	id := keyOf(m["id"])
+	if l := f.listeners[id]; l != nil && l.ours {
+		return nil // the server has nothing to tell, but we may
+	}
+	method := f.asked[id]
+	delete(f.listeners, id)
+	delete(f.asked, id)
+	switch {
+	case method == "tools/list":
+		f.hasTools = true
+		return f.withoutBlocked(raw)
+	case method != "" && objectOf(m.at("result", "capabilities", "tools")) != nil:
+		if f.hasTools = true; string(m.at("result", "capabilities", "tools", "listChanged")) != "true" {
+			return patched(raw, `[{"op":"add","path":"/result/capabilities/tools/listChanged","value":true}]`)
+		}
+	}
+	return raw
+}
+
+// patched applies a JSON patch to a message that is known to be valid JSON.
+func patched(raw []byte, patch string) []byte {
+	v, err := hujson.Parse(slices.Clone(raw))
+	if err != nil || v.Patch([]byte(patch)) != nil {
+		return raw
+	}
+	v.Minimize()
+	return v.Pack()
+}
+
+// withoutBlocked filters one page of tools. Its cursor stays, even if none is left.
+func (f *Filter) withoutBlocked(raw []byte) []byte {
+	v, err := hujson.Parse(slices.Clone(raw))
+	if err != nil || v.Find("/result/tools") == nil {
+		return raw
+	}
+	tools, ok := v.Find("/result/tools").Value.(*hujson.Array)
+	if !ok {
+		return raw
+	}
+	before := len(tools.Elements)
+	tools.Elements = slices.DeleteFunc(tools.Elements, func(tool hujson.Value) bool {
+		return f.Refusal(text(objectOf(tool.Pack())["name"])) != ""
+	})
+	if len(tools.Elements) == before {
+		return raw
+	}
+	v.Minimize()
+	return v.Pack()
+}
