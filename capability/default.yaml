@@ -44,6 +44,9 @@ rules:
   - {class: edit, tools: [Edit, MultiEdit, Write, NotebookEdit, replace, write_file, create, StrReplace, Delete, ApplyPatch, EditNotebook]}
   - {class: web, tools: [WebFetch, WebSearch, web_search, web_fetch, google_web_search, web__run]}
   - {class: agent, tools: [Agent, Task, Workflow, spawn_agent, Subagent, invoke_agent, delegate_to_agent, codebase_investigator]}
+  - {class: edit, tools: [str_replace_editor, str_replace_based_edit_tool, file_editor, edit_file]}
+  - {class: search, tools: [memory_search]}
+  - {class: exec, tools: [execute_ipython_cell]}
   - {class: mcp, tools: ['mcp__*', ReadMcpResourceTool, ListMcpResourcesTool, read_mcp_resource, list_mcp_resources]}
 
   # Bookkeeping gives no signal, and is never a task's pick.
@@ -55,3 +58,4 @@ rules:
       UpdateTodos, ReadTodos, GetMcpTools, AskQuestion, CreatePlan, SwitchMode, Await, AwaitShell,
       report_intent, update_todo, store_memory, task_complete, read_agent, write_agent, list_agents,
       read_bash, write_bash, stop_bash, list_bash, read_powershell, write_powershell, stop_powershell, list_powershell]
+  - {class: bookkeeping, tools: [think, finish, task_tracker, mark_task_complete, sessions_history]}
