@@ -110,7 +110,7 @@ func (r *Run) applyOutcomes(f *outcome.File) error {
 	}
 	index, given := r.indexFor(f), map[target]outcome.Row{}
 	var unmatched []outcome.Row
-	for _, row := range f.Rows {
+	for _, row := range r.ownRows(f.Rows, index) {
 		if !row.Known() {
 			continue
 		}
@@ -146,6 +146,21 @@ func (r *Run) applyOutcomes(f *outcome.File) error {
 		r.warnOfUnlisted(f)
 	}
 	return nil
+}
+
+// ownRows leaves out the rows that a table of several runs has for the others,
+// whose attempts may have the same ids.
+func (r *Run) ownRows(rows []outcome.Row, index *taskIndex) []outcome.Row {
+	own := map[string]bool{}
+	for _, row := range rows {
+		if row.Attempt != "" && row.Run == r.ID {
+			own[row.Attempt] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row outcome.Row) bool {
+		foreign := len(own) > 0 && row.Attempt != "" && row.Run != "" && row.Run != r.ID
+		return foreign && (own[row.Attempt] || index.byID[Signature(row.Attempt)] == nil)
+	})
 }
 
 func (r *Run) warnOfUnmatched(path string, rows []outcome.Row) {

@@ -9,7 +9,7 @@ import (
 )
 
 // columns are the places of the cells that matter in a row, or -1.
-type columns struct{ task, attempt, resolved, score, either int }
+type columns struct{ task, attempt, run, resolved, score, either int }
 
 // columnsOf reads a header. "success" is no outcome: harnesses use it for an
 // agent that merely stopped.
@@ -36,7 +36,7 @@ func columnsOf(header []string) (columns, error) {
 		return -1
 	}
 	c := columns{
-		task: find("task", "taskname", "taskid", "instanceid", "tasksig", "id"), attempt: find("attempt", "attemptid"),
+		task: find("task", "taskname", "taskid", "instanceid", "tasksig", "id"), attempt: find("attempt", "attemptid"), run: slices.Index(names, "run"),
 		resolved: find("resolved", "solved", "passed"), score: find("score", "reward"), either: -1,
 	}
 	if c.resolved < 0 && c.score < 0 {
@@ -58,7 +58,7 @@ func (c columns) row(cells []string, line int) (Row, error) {
 		}
 		return clean(cells[at])
 	}
-	row := Row{Task: cell(c.task), Attempt: cell(c.attempt), Line: line}
+	row := Row{Task: cell(c.task), Attempt: cell(c.attempt), Run: cell(c.run), Line: line}
 	var err error
 	if c.either >= 0 {
 		row.Verdict, err = parseEither(cell(c.either))

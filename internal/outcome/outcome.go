@@ -35,7 +35,9 @@ func same[T comparable](a, b *T) bool { return a == b || a != nil && b != nil &&
 type Row struct {
 	Verdict
 	Task, Attempt string
-	Line          int
+	// Run is the run that the attempt was listed from, if the file says.
+	Run  string
+	Line int
 	// Cost is in US dollars, where a report has it.
 	Cost *float64
 }
