@@ -1,0 +1,20 @@
+package trace
+
+// ReadableFormats names the formats in the table that have a reader.
+func ReadableFormats() []string {
+	var names []string
+	for _, format := range formats {
+		if format.New != nil {
+			names = append(names, format.Name)
+		}
+	}
+	return names
+}
+
+// FormatName names the format that the stream has found, if any.
+func (s *Stream) FormatName() string {
+	if s.d.format == nil {
+		return ""
+	}
+	return s.d.format.Name
+}
