@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/repick/repick/internal/words"
 )
 
@@ -23,7 +25,9 @@ func clean(text string) string {
 }
 
 // plainValue is a cell in lower case, without the apostrophe that marks it as text.
-func plainValue(text string) string { return strings.ToLower(strings.TrimPrefix(clean(text), "'")) }
+func plainValue(text string) string {
+	return strings.ToLower(strings.TrimPrefix(clean(norm.NFKC.String(text)), "'"))
+}
 
 func isBlank(value string) bool {
 	switch value {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -16,6 +17,9 @@ import (
 
 // ErrNone marks a file that is not about outcomes at all.
 var ErrNone = errors.New(`holds no outcomes; it needs a column or field "task", and "resolved" or "score"`)
+
+// decoration is the fence that comes with text from a chat, or a line of comment.
+var decoration = regexp.MustCompile("(?m)^(?:```\\w*\r?$|// [^\r\n]*)")
 
 // A Verdict is an outcome. With neither field it is unknown.
 type Verdict struct {
@@ -76,6 +80,7 @@ func Read(path string) (*File, error) {
 
 // Parse is Read for a file's text.
 func Parse(path string, data []byte) (*File, error) {
+	data = decoration.ReplaceAll(data, nil)
 	if f := parseResults(path, data); f != nil {
 		return f, nil
 	}

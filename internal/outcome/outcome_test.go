@@ -53,6 +53,8 @@ var readable = []struct{ name, text, want string }{
 	{"Windows-1252", "task,resolved\rcaf\xe9,pass\r", "café=true"},
 	{"quotes", "score,task\n\"0,5\", \"a, \"\"b\"\"\"\n", `a, "b"=0.5`},
 	{"joined", "task,resolved\na,y\ntask,resolved\nb,n\n", "a=true b=false"},
+	{"pasted", "```csv\ntask,score\na,０．５\nTotal,7\n,\n```\n", "a=0.5"},
+	{"commented", "// judged twice\n{\"a\": true}", "a=true"},
 	{"either", "id,outcome\na,pass\nb,0.5\n", "a=true b=0.5"},
 	{"lines", `{"task":"a"}` + "\n" + `{"Task":"b","resolved":"True"}` + "\n" + `{"task":7,"score":"0.5"}`, "a= b=true 7=0.5"},
 	{"array", `[{"task":"a","resolved":1},{"task":"b","resolved":null}]`, "a=true b="},
@@ -78,6 +80,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"task,score\na,0,85\n":                              "o:2: has more cells",
 		"task,score\n\"a,1\nb,1\n":                          "o:2: has a stray quote",
 		"task,score\n,1\n":                                  "o:2: has an outcome and no task",
+		"task,score\na,1\nTotal,1\nb,1\n":                   "o:3: looks like a row of totals",
 		"task,score,Score\n":                                "o:1: two columns",
 		"task,success\na,true\n":                            "o: holds no outcomes",
 		`{"task":"a","success":true}`:                       "o: holds no outcomes",
@@ -144,7 +147,7 @@ func TestParseRule(t *testing.T) {
 }
 
 func TestCellIsNeverAFormula(t *testing.T) {
-	for text, want := range map[string]string{"=1+1": "'=1+1", " @a": "' @a", "-x": "'-x", `a;"+b`: `a;'"+b`, "a=b": "a=b"} {
+	for text, want := range map[string]string{"=1+1": "'=1+1", "a; @b": "a;' @b", "-x": "'-x", `a;"+b`: `a;'"+b`, "a=b": "a=b"} {
 		if got := Cell(text); got != want {
 			t.Errorf("Cell(%q) = %q, want %q", text, got, want)
 		}

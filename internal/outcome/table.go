@@ -41,7 +41,7 @@ func newCSV(text string, delimiter rune) *csv.Reader {
 
 // tableRows reads the rows below a header that is on line top.
 func tableRows(r *csv.Reader, header []string, c columns, top int) ([]Row, error) {
-	width := len(trimmed(header))
+	width, summary := len(trimmed(header)), 0
 	var rows []Row
 	for {
 		cells, err := r.Read()
@@ -60,6 +60,13 @@ func tableRows(r *csv.Reader, header []string, c columns, top int) ([]Row, error
 		case len(cells) > len(header) || len(cells) > width && r.Comma == ',' && width-1 == c.score:
 			return nil, lineError{top + line, errors.New("has more cells than the header; put quotes around a task or a number that holds the delimiter")}
 		}
+		if len(rows) > 0 && len(cells) > 0 && isSummary(cells[0]) {
+			summary = top + line
+			continue
+		}
+		if summary > 0 && len(cells) > 0 {
+			return nil, lineError{summary, errors.New("looks like a row of totals, with tasks below it; remove it or move it to the end")}
+		}
 		row, err := c.row(cells, top+line)
 		if err != nil {
 			return nil, err
@@ -68,6 +75,11 @@ func tableRows(r *csv.Reader, header []string, c columns, top int) ([]Row, error
 			rows = append(rows, row)
 		}
 	}
+}
+
+// isSummary reports whether a row's first cell labels the figures below a table.
+func isSummary(cell string) bool {
+	return slices.Contains([]string{"total", "totals", "grand total", "average"}, strings.TrimSuffix(plainValue(cell), ":"))
 }
 
 // trimmed drops the empty cells at the end of a row.
