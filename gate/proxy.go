@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,10 @@ const (
 	policyEvery = 200 * time.Millisecond
 	// lastWords is how long a server has to end by itself when its input has.
 	lastWords = 3 * time.Second
+	// lastAnswers is how long it has before that, while it owes answers.
+	lastAnswers = 30 * time.Second
+	// backlog is how many lines may wait for a server that is not reading.
+	backlog = 1024
 )
 
 // Proxy runs server, a stdio MCP server that the policy knows as name, between
@@ -34,14 +39,17 @@ const (
 // untouched. The caller sets the server's Stderr, and not its Stdin or Stdout.
 //
 // It returns when the server has ended, and ends it if in ends or ctx is done.
-// If the server failed, the error is an [*exec.ExitError].
+// If the server failed, the error is an [*exec.ExitError]. A read from in may
+// still be waiting then, until the caller closes it.
 func Proxy(ctx context.Context, name string, server *exec.Cmd, in io.Reader, out io.Writer, opts *Options) error {
 	if name == "" {
 		return errors.New("the server needs a name, the one in mcp__NAME__tool")
 	}
 	o := *cmp.Or(opts, &Options{})
-	o.Dir = cmp.Or(locate(o.Dir, "."), o.Dir)
-	p := &proxy{name: name, policies: newSource(&o), out: out}
+	dir := o.Dir
+	o.Dir = cmp.Or(locate(dir, "."), dir)
+	p := &proxy{name: name, dir: dir, policies: newSource(&o), out: out}
+	defer p.ended.Store(true)
 	p.filter = relay.New(p.refusal)
 	p.refresh()
 	toServer, err := server.StdinPipe()
@@ -62,27 +70,14 @@ func Proxy(ctx context.Context, name string, server *exec.Cmd, in io.Reader, out
 	clientDone, serverDone := make(chan struct{}), make(chan struct{})
 	go func() { defer close(clientDone); p.relayClient(in, toServer) }()
 	go func() { defer close(serverDone); p.relayServer(fromServer) }()
-	patience := lastWords
-	for alive := true; alive; {
-		select {
-		case <-time.After(policyEvery):
-			p.refresh()
-			continue
-		case <-ctx.Done():
-			patience = 0
-		case <-clientDone:
-		case <-serverDone:
-		case <-running.Done():
-		}
-		alive = false
-	}
-	_ = toServer.Close()
-	err = running.End(patience)
-	_ = fromServer.SetReadDeadline(time.Now().Add(lastWords)) // a stray process may hold the pipe
+	p.watch(ctx, clientDone, serverDone, running.Done())
 	select {
-	case <-serverDone:
-	case <-ctx.Done():
+	case <-clientDone: // the input is closed behind its last line
+	default:
+		_ = toServer.Close()
 	}
+	err = running.End(ctx, lastWords)
+	p.drain(ctx, serverDone)
 	if errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
@@ -90,13 +85,56 @@ func Proxy(ctx context.Context, name string, server *exec.Cmd, in io.Reader, out
 }
 
 type proxy struct {
-	name     string
+	name, dir string
+	filter    *relay.Filter
+	ended     atomic.Bool
+	// steps is odd while a line of the server's is on its way to the client.
+	steps atomic.Uint64
+
+	reading  sync.Mutex
 	policies *source
 	policy   atomic.Pointer[retune.Policy]
-	filter   *relay.Filter
 
 	writing sync.Mutex
 	out     io.Writer
+	midLine bool
+}
+
+// watch follows the policy until it is time for the server to end.
+func (p *proxy) watch(ctx context.Context, inputEnded, outputEnded, exited <-chan struct{}) {
+	var overdue <-chan time.Time
+	for overdue == nil || p.filter.Waiting() {
+		select {
+		case <-time.After(policyEvery):
+			p.refresh()
+		case <-inputEnded:
+			inputEnded, overdue = nil, time.After(lastAnswers)
+		case <-overdue:
+			return
+		case <-outputEnded:
+			return
+		case <-exited:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// drain waits for the rest of the server's output. It waits for a slow client,
+// but not for a silent process that left the server's group with the pipe.
+func (p *proxy) drain(ctx context.Context, outputEnded <-chan struct{}) {
+	for {
+		before := p.steps.Load()
+		select {
+		case <-outputEnded:
+			return
+		case <-time.After(time.Second):
+			if ctx.Err() != nil || before%2 == 0 && p.steps.Load() == before {
+				return
+			}
+		}
+	}
 }
 
 func (p *proxy) refusal(tool string) string {
@@ -109,6 +147,11 @@ func (p *proxy) refusal(tool string) string {
 
 // refresh reads the policy, and tells the client if it has changed.
 func (p *proxy) refresh() {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	if dir := locate(p.dir, "."); dir != "" { // the first policy may come after the start
+		p.policies.path = filepath.Join(dir, retune.FileName)
+	}
 	policy, _, _ := p.policies.current()
 	now := cmp.Or(policy, &retune.Policy{})
 	if old := p.policy.Swap(now); old != nil && (!slices.Equal(old.Blocked, now.Blocked) || !slices.Equal(old.Allowed, now.Allowed)) {
@@ -122,25 +165,47 @@ func (p *proxy) send(line []byte) bool {
 	}
 	p.writing.Lock()
 	defer p.writing.Unlock()
+	if p.ended.Load() {
+		return false
+	}
+	if p.midLine { // the server's last line had no end
+		line = slices.Concat([]byte("\n"), line)
+	}
+	p.midLine = line[len(line)-1] != '\n'
 	_, err := p.out.Write(line)
 	return err == nil
 }
 
-func (p *proxy) relayClient(in io.Reader, toServer io.Writer) {
+// relayClient reads ahead of the server, so that it sees the client go even
+// when the server has stopped reading.
+func (p *proxy) relayClient(in io.Reader, toServer io.WriteCloser) {
+	queue := make(chan []byte, backlog)
+	defer close(queue)
+	go func() {
+		for line := range queue {
+			_, _ = toServer.Write(line) // how the server ends tells what went wrong
+		}
+		_ = toServer.Close()
+	}()
 	eachLine(in, func(line []byte) bool {
+		if p.ended.Load() {
+			return false
+		}
 		p.refresh()
 		forward, answer := p.filter.FromClient(line)
 		if len(forward) > 0 {
-			if _, err := toServer.Write(forward); err != nil {
-				return false
-			}
+			queue <- forward
 		}
 		return p.send(answer)
 	})
 }
 
 func (p *proxy) relayServer(fromServer io.Reader) {
-	eachLine(fromServer, func(line []byte) bool { return p.send(p.filter.FromServer(line)) })
+	eachLine(fromServer, func(line []byte) bool {
+		p.steps.Add(1)
+		defer p.steps.Add(1)
+		return p.send(p.filter.FromServer(line))
+	})
 }
 
 // eachLine hands on lines of any length until use returns false.

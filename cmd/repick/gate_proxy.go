@@ -24,7 +24,7 @@ func proxyCommand() *cli.Command {
 }
 
 func proxy(c *cli.Context) error {
-	if c.NArg() == 0 || !c.IsSet("name") {
+	if c.NArg() == 0 || c.String("name") == "" {
 		return needs(c, "--name SERVER, and the server's command after --")
 	}
 	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

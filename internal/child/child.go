@@ -2,6 +2,7 @@
 package child
 
 import (
+	"context"
 	"os/exec"
 	"runtime"
 	"time"
@@ -27,11 +28,16 @@ func Start(cmd *exec.Cmd) (*Child, error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := cmd.Start()
-		if started <- err; err == nil {
-			c.err = cmd.Wait()
-			kill(cmd.Process)
-			close(c.done)
+		if err != nil {
+			started <- err
+			return
 		}
+		dismiss := guard(cmd.Process)
+		started <- nil
+		c.err = cmd.Wait()
+		sweep(cmd.Process)
+		dismiss()
+		close(c.done)
 	}()
 	return c, <-started
 }
@@ -39,20 +45,21 @@ func Start(cmd *exec.Cmd) (*Child, error) {
 // Done is closed when the program has ended.
 func (c *Child) Done() <-chan struct{} { return c.done }
 
-// End waits for as long as patience for the program to end by itself, then
-// asks it to, then kills it. It returns what waiting for it returned.
-func (c *Child) End(patience time.Duration) error {
-	for _, step := range []struct {
-		wait time.Duration
-		act  func()
-	}{{patience, func() { terminate(c.cmd.Process) }}, {grace, func() { kill(c.cmd.Process) }}} {
-		select {
-		case <-c.done:
-			return c.err
-		case <-time.After(step.wait):
-			step.act()
-		}
+// End waits for the program to end by itself, for as long as patience or until
+// ctx is done, then asks it to, then kills it. It returns what waiting for it returned.
+func (c *Child) End(ctx context.Context, patience time.Duration) error {
+	select {
+	case <-c.done:
+		return c.err
+	case <-ctx.Done():
+	case <-time.After(patience):
 	}
-	<-c.done
+	terminate(c.cmd.Process)
+	select {
+	case <-c.done:
+	case <-time.After(grace):
+		kill(c.cmd.Process)
+		<-c.done
+	}
 	return c.err
 }

@@ -18,5 +18,9 @@ func terminate(p *os.Process) {
 
 func kill(p *os.Process) { _ = p.Kill() }
 
+func sweep(*os.Process) {}
+
+func guard(*os.Process) (dismiss func()) { return func() {} }
+
 // ExitCode returns the code that a shell would report.
 func ExitCode(err *exec.ExitError) int { return err.ExitCode() }

@@ -5,12 +5,37 @@ package child
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
+	"time"
 )
 
 func terminate(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGTERM) }
 
 func kill(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
+
+// sweep ends what p left in its group. That gets time to tidy up, since p may
+// have been only a script around the real program.
+func sweep(p *os.Process) {
+	terminate(p)
+	for start := time.Now(); syscall.Kill(-p.Pid, 0) == nil; time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > grace {
+			kill(p)
+			return
+		}
+	}
+}
+
+// guard starts a shell that kills the group of p if we are killed outright,
+// which it sees as the end of its input. Without a shell there is no guard.
+func guard(p *os.Process) (dismiss func()) {
+	cmd := exec.Command("/bin/sh", "-c", `read -r _; kill -s KILL -- "-$1"`, "repick-guard", strconv.Itoa(p.Pid))
+	cmd.Env, cmd.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
+	if _, err := cmd.StdinPipe(); err != nil || cmd.Start() != nil {
+		return func() {}
+	}
+	return func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
+}
 
 // ExitCode returns the code that a shell would report.
 func ExitCode(err *exec.ExitError) int {

@@ -9,6 +9,7 @@ import (
 const (
 	versionKey      = "io.modelcontextprotocol/protocolVersion"
 	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
+	noticeStart     = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"`
 )
 
 // FromClient returns what to send on to the server, and what to answer at once.
@@ -18,21 +19,33 @@ func (f *Filter) FromClient(line []byte) (forward, answer []byte) {
 	defer f.mu.Unlock()
 	messages, batch := split(line)
 	var kept, answers [][]byte
+	var released []byte
 	request := ""
 	for _, raw := range messages {
 		m := objectOf(raw)
-		if reason := f.note(m); reason == "" {
-			if kept = append(kept, raw); m["id"] != nil && m["method"] != nil {
-				request = keyOf(m["id"])
+		if reason := f.note(m); reason != "" {
+			if m["id"] != nil {
+				answers = append(answers, refusal(m, reason))
 			}
-		} else if m["id"] != nil {
-			answers = append(answers, refusal(m, reason))
+			continue
+		}
+		kept = append(kept, raw)
+		switch method := text(m["method"]); {
+		case method == "notifications/cancelled": // no answer need come now
+			id := keyOf(m.at("params", "requestId"))
+			released = append(released, join(f.held[id], nil, true, nil)...)
+			delete(f.held, id)
+			delete(f.waiting, id)
+			delete(f.listeners, id)
+		case m["id"] != nil && method != "" && method != "subscriptions/listen":
+			request = keyOf(m["id"])
+			f.waiting[request] = true
 		}
 	}
-	if request != "" && len(answers) > 0 { // a batch gets one answer
-		f.held[request], answers = answers, nil
+	if f.waiting[request] && len(answers) > 0 { // a batch gets one answer
+		f.held[request], answers = append(f.held[request], answers...), nil
 	}
-	return join(kept, messages, batch, line), join(answers, nil, batch, nil)
+	return join(kept, messages, batch, line), append(released, join(answers, nil, batch, nil)...)
 }
 
 // note remembers what a message means for later ones, and returns why it is
@@ -42,15 +55,15 @@ func (f *Filter) note(m object) string {
 	case "tools/call":
 		return f.Refusal(text(m.at("params", "name")))
 	case "initialize", "server/discover", "tools/list":
-		f.asked[keyOf(m["id"])] = method
+		if m["id"] != nil {
+			f.asked[keyOf(m["id"])] = method
+		}
 	case "notifications/initialized":
 		f.legacy = true
 	case "subscriptions/listen":
-		if string(m.at("params", "notifications", "toolsListChanged")) == "true" {
+		if m["id"] != nil && string(m.at("params", "notifications", "toolsListChanged")) == "true" {
 			f.listeners[keyOf(m["id"])] = &listener{id: m["id"]}
 		}
-	case "notifications/cancelled":
-		delete(f.listeners, keyOf(m.at("params", "requestId")))
 	}
 	return ""
 }
@@ -66,16 +79,23 @@ func refusal(request object, reason string) []byte {
 
 // ListChanged returns the lines that tell the client to list the tools again.
 func (f *Filter) ListChanged() []byte {
-	const start = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"`
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.legacy && f.hasTools {
-		return []byte(start + "}\n")
+		return []byte(noticeStart + "}\n")
 	}
-	var lines []byte
+	for _, l := range f.listeners {
+		l.missed = true
+	}
+	return f.notices()
+}
+
+// notices returns a line for each open subscription that has missed a change.
+func (f *Filter) notices() (lines []byte) {
 	for _, key := range slices.Sorted(maps.Keys(f.listeners)) {
-		if l := f.listeners[key]; l.open {
-			lines = fmt.Appendf(lines, `%s,"params":{"_meta":{%q:%s}}}`+"\n", start, subscriptionKey, l.id)
+		if l := f.listeners[key]; l.open && l.missed {
+			l.missed = false
+			lines = fmt.Appendf(lines, `%s,"params":{"_meta":{%q:%s}}}`+"\n", noticeStart, subscriptionKey, l.id)
 		}
 	}
 	return lines

@@ -18,6 +18,8 @@ type Filter struct {
 	mu sync.Mutex
 	// asked maps the ids of requests whose answers need changing to their method.
 	asked map[string]string
+	// waiting holds the ids of the requests that the client wants an answer to.
+	waiting map[string]bool
 	// held maps the id of a request in a batch to our own answers in that batch.
 	held map[string][][]byte
 	// listeners maps the ids of subscriptions to tool changes to their state.
@@ -30,11 +32,20 @@ type listener struct {
 	id json.RawMessage
 	// open is set by the server's acknowledgement, and ours if that left tools out.
 	open, ours bool
+	// missed says that the policy changed before it was open.
+	missed bool
 }
 
 // New returns a filter.
 func New(refusal func(tool string) string) *Filter {
-	return &Filter{Refusal: refusal, asked: map[string]string{}, held: map[string][][]byte{}, listeners: map[string]*listener{}}
+	return &Filter{Refusal: refusal, asked: map[string]string{}, waiting: map[string]bool{}, held: map[string][][]byte{}, listeners: map[string]*listener{}}
+}
+
+// Waiting reports whether the server owes the client an answer.
+func (f *Filter) Waiting() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.waiting) > 0
 }
 
 // An object is a JSON object whose keys, unlike a struct's, match exactly.

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -10,7 +11,7 @@ import (
 func (f *Filter) FromServer(line []byte) []byte {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if len(f.asked)+len(f.held)+len(f.listeners) == 0 {
+	if len(f.asked)+len(f.waiting)+len(f.listeners) == 0 {
 		return line
 	}
 	messages, batch := split(line)
@@ -20,12 +21,17 @@ func (f *Filter) FromServer(line []byte) []byte {
 		if raw = f.amend(m, raw); raw != nil {
 			out = append(out, raw)
 		}
-		if id := keyOf(m["id"]); m["method"] == nil && f.held[id] != nil {
+		if id := keyOf(m["id"]); m["method"] == nil {
 			out = append(out, f.held[id]...)
 			delete(f.held, id)
+			delete(f.waiting, id)
 		}
 	}
-	return join(out, messages, batch, line)
+	line = join(out, messages, batch, line)
+	if bytes.HasSuffix(line, []byte("\n")) {
+		return append(slices.Clip(line), f.notices()...)
+	}
+	return line
 }
 
 func (f *Filter) amend(m object, raw []byte) []byte {
