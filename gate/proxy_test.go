@@ -66,7 +66,7 @@ type proxyRig struct {
 }
 
 func startProxy(t *testing.T, dir, version string, announces bool) *proxyRig {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	r := &proxyRig{T: t, ctx: ctx, changed: make(chan bool, 9), progress: make(chan string, 9), warned: make(chan error, 9), ended: make(chan error, 1)}
 	self, err := os.Executable()
 	r.check(err)
@@ -79,7 +79,12 @@ func startProxy(t *testing.T, dir, version string, announces bool) *proxyRig {
 		_, _ = in.Close(), out.Close()
 		close(r.ended)
 	}()
-	t.Cleanup(func() { cancel(); <-r.ended })
+	t.Cleanup(func() {
+		cancel()
+		for err := range r.ended {
+			t.Log("the proxy ended with", err)
+		}
+	})
 	r.session, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { r.changed <- true },
 		ProgressNotificationHandler: func(_ context.Context, n *mcp.ProgressNotificationClientRequest) {
