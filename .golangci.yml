@@ -31,10 +31,6 @@ linters:
           deny:
             - {pkg: github.com/modelcontextprotocol, desc: only the gate speaks MCP}
             - {pkg: github.com/repick/repick/gate, desc: imports point up the table in docs/architecture.md}
-        json:
-          files: ["$all", "!**/internal/jsonx/**"]
-          deny:
-            - {pkg: github.com/valyala/fastjson, desc: use internal/jsonx}
     errcheck:
       exclude-functions:
         - (*os.File).Close # where it matters, after a write, it is checked

@@ -109,3 +109,12 @@ func TestBadIDsWriteNothing(t *testing.T) {
 	}
 	same(t, 0, len(must(os.ReadDir(dir))(t)))
 }
+
+func TestAForkRecordedBeforeTheEndOfItsOriginalCountsOnce(t *testing.T) {
+	l, dir := ledger.Open(t.TempDir()), t.TempDir()
+	record(t, l, "r", write(t, filepath.Join(dir, "a.jsonl"), session("original", "Fix it", "ls")))
+	write(t, filepath.Join(dir, "a.jsonl"), session("original", "Fix it", "ls", "rg x"))
+	record(t, l, "r", write(t, filepath.Join(dir, "b.jsonl"), session("fork", "Fix it", "ls", "rg x", ">Now build", "make")))
+	record(t, l, "r", dir)
+	same(t, []string{"ls", "rg", "make"}, picks(must(l.Read("r"))(t)))
+}

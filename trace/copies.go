@@ -20,11 +20,22 @@ type copies struct {
 	seed     maphash.Seed
 }
 
-func newCopies(earlier *Run) *copies {
+// newCopies starts from what was read before. A fork that is in files again with its
+// original claims its records afresh, or an original could become a fork of its own fork.
+func newCopies(earlier *Run, files ...*file) *copies {
+	again := map[string]bool{}
+	for _, f := range files {
+		for _, p := range f.parts {
+			again[p.ID] = true
+		}
+	}
 	c := &copies{owners: map[reader.Key]int32{}, formats: map[[2]string]*reader.Format{}}
 	c.steps, c.seed = map[uint64]*string{}, maphash.MakeSeed()
 	for _, a := range cmp.Or(earlier, &Run{}).Attempts {
 		for _, s := range a.Sessions {
+			if again[s.ID] && again[s.ForkOf] {
+				continue
+			}
 			for _, key := range reader.Unpack(s.Fingerprint) {
 				c.owners[key] = int32(len(c.sessions))
 			}

@@ -8,8 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"sync/atomic"
 
 	"github.com/repick/repick/internal/input"
 	"github.com/repick/repick/internal/outcome"
@@ -37,14 +37,25 @@ type fileReader struct {
 	results bool
 	split   input.Splitter
 	chunk   []byte
+	count   *atomic.Int64 // of bytes read, shared by all
 }
 
-func newFileReader(opts *Options, results bool) *fileReader {
-	return &fileReader{opts: opts, results: results, chunk: make([]byte, chunkSize)}
+type countingReader struct {
+	io.Reader
+	count *atomic.Int64
+}
+
+func (r countingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.count.Add(int64(n))
+	return n, err
 }
 
 func (fr *fileReader) read(ctx context.Context, s source) *file {
 	f := &file{source: s}
+	if f.err = ctx.Err(); f.err != nil {
+		return f
+	}
 	if s.problem != nil {
 		f.skipped = []Problem{*s.problem}
 		return f
@@ -85,7 +96,7 @@ func (fr *fileReader) open(ctx context.Context, f *file) error {
 }
 
 func (fr *fileReader) decode(ctx context.Context, f *file, r io.Reader) error {
-	text, err := input.Decode(r)
+	text, err := input.Decode(countingReader{r, fr.count})
 	if err != nil {
 		return unreadable(f.path, err)
 	}
@@ -131,49 +142,4 @@ func (f *file) standInID(p *part) string {
 		identity = append(identity, p.Calls[0].ID, p.Calls[0].Args)
 	}
 	return fmt.Sprintf("%s-%08x", filepath.Base(trimExtension(f.below)), uint32(reader.KeyOf(identity...)>>32))
-}
-
-// readAll reads the sources on every core and hands them to use in order,
-// until use returns false.
-func readAll(ctx context.Context, sources []source, opts *Options, results bool, use func(*file) bool) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	workers := min(runtime.GOMAXPROCS(0), len(sources))
-	type job struct {
-		source source
-		done   chan *file
-	}
-	// The queue bounds how far the workers run ahead, and so the memory.
-	jobs, queue := make(chan job), make(chan job, 16*workers)
-	go func() {
-		defer close(jobs)
-		defer close(queue)
-		for _, s := range sources {
-			j := job{s, make(chan *file, 1)}
-			select {
-			case queue <- j:
-				jobs <- j
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	for range workers {
-		go func() {
-			fr := newFileReader(opts, results)
-			for j := range jobs {
-				j.done <- fr.read(ctx, j.source)
-			}
-		}()
-	}
-	for j := range queue {
-		select {
-		case f := <-j.done:
-			if f.err != nil || !use(f) {
-				return f.err
-			}
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
 }

@@ -55,7 +55,7 @@ func assemble(id string, files []*file, opts *Options) (*Run, error) {
 		return nil, err
 	}
 	trials, rest := trialsAmong(files)
-	run := merge(rest, newCopies(opts.Earlier), opts)
+	run := merge(rest, newCopies(opts.Earlier, files...), opts)
 	run.ID = id
 	run.addTrials(trials, opts)
 	if err := run.addReports(rest); err != nil {
@@ -80,10 +80,11 @@ func Parse(r io.Reader, opts *Options) (*Run, error) {
 // not join them: a subagent or a fork with a file of its own comes alone, with
 // [Session.Parent] or [Session.ForkOf] set. Copies are still marked.
 // Outcomes belong to a whole run, so no file of them is read.
+// Tasks are not named by their prompts, unless those are split.
 func Walk(ctx context.Context, paths []string, opts *Options) iter.Seq2[*Run, error] {
 	return func(yield func(*Run, error) bool) {
 		o, err := opts.checked()
-		o.Outcomes, o.OutcomeFrom = "", ""
+		o.Outcomes, o.OutcomeFrom, o.walking = "", "", true
 		var sources []source
 		if err == nil {
 			sources, err = findSources(ctx, paths, false)

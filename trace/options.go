@@ -35,6 +35,12 @@ type Options struct {
 	Earlier *Run
 	// Stdin is read for the path "-". The default is os.Stdin.
 	Stdin io.Reader
+	// Progress is told, a few times a second during long work, how many bytes of
+	// how many have been read, and once more with all of them at the end. It is
+	// called on the caller's goroutine.
+	Progress func(read, total int64)
+
+	walking bool
 }
 
 // AssumeResolved is an [Options.Assume] that takes every task as resolved.

@@ -34,6 +34,7 @@ func partsOf(f *file, d *decoding) []*part {
 	}
 	for settled, c := range d.log.Done {
 		p := parts[c.Session]
+		d.log.Done[settled] = nil // so that a huge file does not hold its calls twice
 		p.Calls[c.Turn] = finish(c, p.ID, f.path)
 		p.Calls[c.Turn].Settled = settled
 		p.keys[c.Turn], p.spans[c.Turn] = c.Key, c.Span

@@ -57,7 +57,7 @@ func taskOf(p *part, opts *Options) string {
 	var command string
 	for _, span := range p.raw.Spans {
 		switch {
-		case span.Prompt == "" || span.Replay && p.Parent != "" || isShellEscape(span.Prompt):
+		case span.Prompt == "" || opts.walking || span.Replay && p.Parent != "" || isShellEscape(span.Prompt):
 		case isBareCommand(span.Prompt):
 			command = cmp.Or(command, masked(span.Prompt))
 		default:

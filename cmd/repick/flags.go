@@ -46,6 +46,7 @@ func taskFlags() []cli.Flag {
 // readOptions turns the flags about input into options.
 func readOptions(c *cli.Context) (opts *trace.Options, rules *capability.Rules, err error) {
 	opts = &trace.Options{Agent: c.String("agent"), SplitPrompts: c.IsSet("split"), Outcomes: c.String("outcomes"), OutcomeFrom: c.String("outcome-from")}
+	opts.Progress = render.Progress(c.App.ErrWriter)
 	if c.IsSet("split") && c.String("split") != "prompts" {
 		return nil, nil, fmt.Errorf("--split is %q; it can only be prompts", c.String("split"))
 	}

@@ -11,6 +11,9 @@ import (
 // MaxRecord is the most bytes in one line or one indented document.
 const MaxRecord = 128 << 20
 
+// enough is the most of a file that its layout is told from.
+const enough = 4 << 10
+
 const bom = "\xef\xbb\xbf"
 
 var (
@@ -66,12 +69,16 @@ func (s *Splitter) Reset(at Position) {
 // Feed emits the records that end in chunk, and stops at emit's first error.
 func (s *Splitter) Feed(chunk []byte, emit func(Record) error) error {
 	if s.Layout == Undecided {
-		s.held = append(s.held, chunk...)
+		n := min(len(chunk), max(enough-len(s.held), 0))
+		s.held, chunk = append(s.held, chunk[:n]...), chunk[n:]
 		if s.Layout = s.decide(); s.Layout == Undecided {
 			return nil
 		}
-		chunk = bytes.Clone(s.held)
+		start := bytes.Clone(s.held)
 		s.held = s.held[:0]
+		if err := s.Feed(start, emit); err != nil {
+			return err
+		}
 	}
 	if s.Layout == Documents {
 		return s.feedDocuments(chunk, emit)
@@ -109,7 +116,6 @@ func (s *Splitter) End(emit func(Record) error) error {
 
 // decide tells the layout from the start of the file, once enough of it is held.
 func (s *Splitter) decide() Layout {
-	const enough = 4 << 10
 	start := bytes.TrimLeft(bytes.TrimPrefix(s.held, []byte(bom)), " \t\r\n")
 	if rest, ok := bytes.CutPrefix(start, []byte("[")); ok {
 		rest = bytes.TrimLeft(rest, " \t\r\n")

@@ -1,45 +1,88 @@
-// Package jsonx is the one wrapper around the fast JSON parser. It adds what
-// transcripts need and the parser lacks: limits, errors that do not quote the
-// input, valid UTF-8, and getters that tell "absent" from zero.
+// Package jsonx reads the JSON of transcripts, most of which is long strings
+// that nobody looks at. Parsing only notes where each value lies; nothing is
+// copied or unescaped until it is asked for, and then only as much as is asked.
+// Its getters tell "absent" from zero and return valid UTF-8.
+//
+// It is lenient where agents are sloppy: a string may hold control characters,
+// half a surrogate pair or an unknown escape, and a number may be NaN or Infinity.
 package jsonx
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/valyala/fastjson"
+	"math"
+	"math/bits"
 )
 
-// MaxValues is the most values that one record may hold. The parser needs
-// about 100 bytes for each.
-const MaxValues = 1_000_000
+const (
+	// MaxValues is the most values that one record may hold, at 24 bytes each.
+	MaxValues = 2_000_000
+	// MaxDepth is how deep they may be nested.
+	MaxDepth = 300
+)
 
 var (
-	// ErrSyntax reports text that is not one JSON value.
+	// ErrSyntax reports text that is not one JSON value. It never quotes the input.
 	ErrSyntax = errors.New("not valid JSON")
 	// ErrTooManyValues reports a record past MaxValues.
 	ErrTooManyValues = fmt.Errorf("holds more than %d JSON values, which is the limit", MaxValues)
-	// ErrTooDeep reports a record that is nested past the parser's limit.
-	ErrTooDeep = fmt.Errorf("nested more than %d levels deep, which is the limit", fastjson.MaxDepth)
+	// ErrTooDeep reports a record past MaxDepth.
+	ErrTooDeep = fmt.Errorf("nested more than %d levels deep, which is the limit", MaxDepth)
 )
 
-// A Parser reuses its memory, so a Value is good until the next Parse.
-type Parser struct{ p fastjson.Parser }
+// The kinds of value. All but a number's are the first byte of its text.
+const (
+	kindObject = '{'
+	kindArray  = '['
+	kindString = '"'
+	kindTrue   = 't'
+	kindFalse  = 'f'
+	kindNull   = 'n'
+	kindNumber = '0'
+)
+
+// A node is where one value lies. Nodes are in the order of the text, so a
+// container's first item follows it. They hold no pointers, which keeps the
+// garbage collector out of parsing.
+type node struct {
+	start, end       uint32 // a string's are inside its quotes
+	keyStart, keyEnd uint32
+	next             uint32 // the node after this one and all that it holds
+	tag              uint16 // of the key, so that a search seldom reads the text
+	kind             byte
+}
+
+// escapedKey is the tag of a key that must be unescaped to be compared.
+const escapedKey = 0
+
+func tagOf[T string | []byte](key T) uint16 {
+	if len(key) == 0 {
+		return 1
+	}
+	return uint16(len(key))<<8 | uint16(key[0])<<1 | 1
+}
+
+// A Parser reuses its memory. A Value is good until the next Parse, and for as
+// long as the parsed bytes stay as they are.
+type Parser struct {
+	data      []byte
+	nodes     []node
+	unescaped []byte
+	err       error
+}
 
 // Parse parses one JSON value.
 func (p *Parser) Parse(data []byte) (Value, error) {
-	if len(data) > 2*MaxValues && countValues(data) > MaxValues {
+	p.data, p.nodes, p.unescaped, p.err = data, p.nodes[:0], p.unescaped[:0], ErrSyntax
+	if uint64(len(data)) > math.MaxUint32 {
 		return Value{}, ErrTooManyValues
 	}
-	v, err := p.p.ParseBytes(data)
-	switch {
-	case err == nil:
-		return Value{v}, nil
-	case strings.Contains(err.Error(), "too big depth"):
-		return Value{}, ErrTooDeep
+	if end := p.value(skipSpace(data, 0), 1, node{}); end < 0 || skipSpace(data, end) < len(data) {
+		return Value{}, p.err
 	}
-	return Value{}, ErrSyntax
+	return Value{p, 0}, nil
 }
 
 // Embedded parses JSON that a record holds inside a string. Text that is not
@@ -49,18 +92,152 @@ func (p *Parser) Embedded(text []byte) Value {
 	return v
 }
 
-// countValues counts the separators and openers outside strings.
-func countValues(data []byte) int {
-	n, quoted := 0, false
-	for i := 0; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\':
-			i++
-		case !quoted && (c == ',' || c == '[' || c == '{'):
-			n++
+// value adds the value at i, whose key is in n, and returns where it ends, or -1.
+func (p *Parser) value(i, depth int, n node) int {
+	data := p.data
+	if i >= len(data) {
+		return -1
+	}
+	if len(p.nodes) == cap(p.nodes) && !p.grow() {
+		return -1
+	}
+	n.kind, n.start, n.next = data[i], uint32(i), uint32(len(p.nodes)+1)
+	switch n.kind {
+	case kindString:
+		end, _ := stringEnd(data, i+1)
+		if end < 0 {
+			return -1
+		}
+		n.start, n.end = uint32(i+1), uint32(end)
+		p.nodes = append(p.nodes, n)
+		return end + 1
+	case kindObject, kindArray:
+		at := len(p.nodes)
+		p.nodes = append(p.nodes, n)
+		end := p.items(i, depth)
+		p.nodes[at].end, p.nodes[at].next = uint32(end), uint32(len(p.nodes))
+		return end
+	}
+	end := scalarEnd(data, i)
+	if n.end = uint32(end); n.kind != kindTrue && n.kind != kindFalse && n.kind != kindNull {
+		n.kind = kindNumber
+	}
+	p.nodes = append(p.nodes, n)
+	return end
+}
+
+func (p *Parser) grow() bool {
+	if len(p.nodes) >= MaxValues {
+		p.err = ErrTooManyValues
+		return false
+	}
+	p.nodes = append(make([]node, 0, min(4*len(p.nodes)+64, MaxValues)), p.nodes...)
+	return true
+}
+
+// items adds what the container at i holds, and returns where it ends, or -1.
+func (p *Parser) items(i, depth int) int {
+	if depth > MaxDepth {
+		p.err = ErrTooDeep
+		return -1
+	}
+	data := p.data
+	object, closer := data[i] == '{', data[i]+2 // in ASCII, '}' and ']'
+	if i = skipSpace(data, i+1); i < len(data) && data[i] == closer {
+		return i + 1
+	}
+	for {
+		var n node
+		if object {
+			if i >= len(data) || data[i] != '"' {
+				return -1
+			}
+			end, maybeEscaped := stringEnd(data, i+1)
+			if end < 0 {
+				return -1
+			}
+			n.keyStart, n.keyEnd = uint32(i+1), uint32(end)
+			if key := data[i+1 : end]; !maybeEscaped || bytes.IndexByte(key, '\\') < 0 {
+				n.tag = tagOf(key)
+			}
+			if i = skipSpace(data, end+1); i >= len(data) || data[i] != ':' {
+				return -1
+			}
+			i = skipSpace(data, i+1)
+		}
+		if i = p.value(i, depth+1, n); i < 0 {
+			return -1
+		}
+		switch i = skipSpace(data, i); {
+		case i < len(data) && data[i] == ',':
+			i = skipSpace(data, i+1)
+		case i < len(data) && data[i] == closer:
+			return i + 1
+		default:
+			return -1
 		}
 	}
-	return n
+}
+
+func skipSpace(data []byte, i int) int {
+	for i < len(data) && data[i] <= ' ' && (data[i] == ' ' || data[i] == '\n' || data[i] == '\r' || data[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+// stringEnd returns the closing quote of the string whose content starts at i,
+// or -1, and false if the string is known to have no escapes.
+func stringEnd(data []byte, i int) (end int, maybeEscaped bool) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	start := i
+	// Keys and ids end within a few words, which is too soon for a call to pay.
+	for stop := min(i+40, len(data)-8); i <= stop; i += 8 {
+		word := binary.LittleEndian.Uint64(data[i:])
+		quotes, slashes := word^(ones*'"'), word^(ones*'\\')
+		if found := ((quotes-ones)&^quotes | (slashes-ones)&^slashes) & highs; found != 0 {
+			if i += bits.TrailingZeros64(found) / 8; data[i] == '"' {
+				return i, false
+			}
+			break
+		}
+	}
+	for {
+		at := bytes.IndexByte(data[i:], '"')
+		if at < 0 {
+			return -1, true
+		}
+		i += at
+		slashes := 0
+		for i-slashes > start && data[i-slashes-1] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return i, true
+		}
+		i++
+	}
+}
+
+// scalarEnd returns the end of the number or word at i, or -1.
+func scalarEnd(data []byte, i int) int {
+	end, digits := i, false
+	if c := data[i]; c == '-' || c >= '0' && c <= '9' {
+		for ; end < len(data); end++ {
+			if c = data[end]; c >= '0' && c <= '9' {
+				digits = true
+			} else if c != '-' && c != '+' && c != '.' && c != 'e' && c != 'E' {
+				break
+			}
+		}
+	}
+	if digits {
+		return end
+	}
+	for _, word := range [...]string{"null", "false", "true", "NaN", "Infinity", "-Infinity"} {
+		if end = i + len(word); data[i] == word[0] && end <= len(data) && string(data[i:end]) == word {
+			return end
+		}
+	}
+	return -1
 }

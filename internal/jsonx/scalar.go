@@ -1,0 +1,111 @@
+package jsonx
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Float returns a finite number, in quotes or not.
+func (v Value) Float() (float64, bool) {
+	var f float64
+	var err error
+	switch {
+	case v.IsNumber():
+		if n, ok := digits(v.raw()); ok {
+			return float64(n), true
+		}
+		f, err = strconv.ParseFloat(string(v.raw()), 64)
+	case v.IsString():
+		f, err = strconv.ParseFloat(strings.TrimSpace(v.Str()), 64)
+	default:
+		return 0, false
+	}
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
+		return 0, false
+	}
+	return f, true
+}
+
+// digits reads the usual number, a count, without the cost of the general case.
+func digits(raw []byte) (n int64, ok bool) {
+	for _, c := range raw {
+		if c < '0' || c > '9' {
+			return 0, false
+		}
+		n = n*10 + int64(c-'0')
+	}
+	return n, len(raw) <= 15
+}
+
+// Int returns a whole number, however it is written: 12, 12.0 or "12".
+func (v Value) Int() (int64, bool) {
+	f, ok := v.Float()
+	if !ok || f != math.Trunc(f) || math.Abs(f) > 1<<53 {
+		return 0, false
+	}
+	return int64(f), true
+}
+
+// Count returns a whole number of 0 or more, and 0 for anything else.
+func (v Value) Count() int64 {
+	n, _ := v.Int()
+	return max(n, 0)
+}
+
+// Amount returns a number of 0 or more times scale, or nil.
+func (v Value) Amount(scale float64) *float64 {
+	if f, ok := v.Float(); ok && f >= 0 && f < 1<<53 {
+		if scale < 1 {
+			return new(f / math.Round(1/scale)) // 1/1000 is not exact, and 1000 is
+		}
+		return new(f * scale)
+	}
+	return nil
+}
+
+// Bool returns true or false, in quotes or not, in any letter case, or as 1 or 0.
+func (v Value) Bool() (value, ok bool) {
+	if v.p == nil || v.IsBool() {
+		return v.kind() == kindTrue, v.p != nil
+	}
+	switch strings.ToLower(strings.TrimSpace(v.Head(16))) {
+	case "true", "1":
+		return true, true
+	case "false", "0":
+		return false, true
+	}
+	return false, false
+}
+
+// True reports whether Bool finds true.
+func (v Value) True() bool {
+	b, _ := v.Bool()
+	return b
+}
+
+// Time returns an RFC 3339 time, one without a zone as UTC, or an epoch time
+// in seconds or milliseconds. Anything else gives the zero time.
+func (v Value) Time() time.Time {
+	if b := v.Bytes(); len(b) >= len(time.DateTime) && b[4] == '-' {
+		var t time.Time
+		if t.UnmarshalText(b) == nil {
+			return t.UTC()
+		}
+		text := strings.Replace(string(b), " ", "T", 1)
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
+			if t, err := time.Parse(layout, text); err == nil {
+				return t.UTC()
+			}
+		}
+		return time.Time{}
+	}
+	switch f, _ := v.Float(); {
+	case f > 1e11 && f < 1e14:
+		return time.UnixMicro(int64(f * 1e3)).UTC()
+	case f > 1e8 && f <= 1e11:
+		return time.UnixMicro(int64(math.Round(f * 1e6))).UTC()
+	}
+	return time.Time{}
+}
