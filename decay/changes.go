@@ -172,5 +172,19 @@ func describe(f stats.Finding, m measure, groups []*group) (Change, bool) {
 	}
 	c.Before, _ = m.over(from)
 	c.After, _ = m.over(to)
+	c.Files = m.extremes(to, stats.Pool(m.each(from)).Rate(), f.Z)
 	return c, (c.After-c.Before)*f.Z > 0
+}
+
+// extremes returns the files of the units that lie furthest from a level, in the direction of sign.
+func (m measure) extremes(units []*unit, level, sign float64) []string {
+	const few = 5
+	distance := func(u *unit) float64 { return (m.of(u).Successes - level*m.of(u).N) * sign }
+	units = slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return m.of(u).N == 0 })
+	slices.SortStableFunc(units, func(a, b *unit) int { return cmp.Compare(distance(b), distance(a)) })
+	var files []string
+	for _, u := range units[:min(len(units), few)] {
+		files = append(files, u.file)
+	}
+	return files
 }

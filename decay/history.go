@@ -88,6 +88,8 @@ type Change struct {
 	Worse bool `json:"worse"`
 	// P is corrected.
 	P float64 `json:"p"`
+	// Files are those of the few sessions in To that moved most.
+	Files []string `json:"files"`
 }
 
 // String describes the change.

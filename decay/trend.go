@@ -17,7 +17,7 @@ import (
 
 // A unit is what a trend keeps of one session with its subagents.
 type unit struct {
-	id, parent          string
+	id, parent, file    string
 	start               time.Time
 	undated             bool
 	model, version, dir string
@@ -83,7 +83,7 @@ func (o *TrendOptions) keeps(u *unit) bool {
 
 func unitOf(s *trace.Session, rules *capability.Rules) *unit {
 	u := &unit{
-		id: s.ID, parent: s.Parent, start: s.Start, undated: s.Start.IsZero(), model: s.Model,
+		id: s.ID, parent: s.Parent, file: s.File, start: s.Start, undated: s.Start.IsZero(), model: s.Model,
 		dir: strings.ReplaceAll(s.Dir, `\`, "/"), usage: s.Usage,
 	}
 	if s.Version != "" {

@@ -3,12 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/abtest"
 	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/internal/render/html"
 	"github.com/repick/repick/ledger"
 	"github.com/repick/repick/trace"
 )
@@ -19,7 +21,7 @@ func abCommand() *cli.Command {
 		Description: "Each side is a run id or a PATH. Piped output is Markdown.\n\n" +
 			"Example:\n   repick ab examples/claude-code-trace.jsonl examples/codex-trace.jsonl --verbose",
 		Flags: slices.Concat([]cli.Flag{
-			switchFlag("verbose", "also show each task and every tool", "v"), jsonFlag(),
+			switchFlag("verbose", "also show each task and every tool", "v"), jsonFlag(), htmlFlag(),
 			&cli.StringFlag{Name: "check", Usage: "exit 0 if the candidate is shown to be no worse on `METRIC`, 1 if worse, else 2"},
 			&cli.Float64Flag{Name: "tolerance", Value: 0.05, Usage: "--check allows `X`: points of outcome or score, a share of the baseline for the rest"},
 		}, compareFlags()),
@@ -54,6 +56,9 @@ func ab(c *cli.Context) error {
 			return err
 		}
 	}
+	if err := writeFile(c, "html", func(w io.Writer) error { return html.Comparison(w, report, check) }); err != nil {
+		return err
+	}
 	fill := func(p *render.Page) { p.Comparison(report, check, c.Bool("verbose")) }
 	if c.Bool("json") {
 		err = render.JSON(c.App.Writer, struct {
@@ -62,6 +67,9 @@ func ab(c *cli.Context) error {
 		}{report, check}, true)
 	} else {
 		err = show(c, fill)
+	}
+	if check != nil {
+		stepSummary(c, fill)
 	}
 	switch {
 	case err != nil:

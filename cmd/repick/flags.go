@@ -19,6 +19,10 @@ import (
 
 func jsonFlag() cli.Flag { return switchFlag("json", "print only JSON") }
 
+func htmlFlag() cli.Flag {
+	return &cli.StringFlag{Name: "html", Usage: "also write the report to `FILE`, as one self-contained page"}
+}
+
 func switchFlag(name, usage string, aliases ...string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
 }

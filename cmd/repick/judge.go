@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io"
 	"os"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/repick/repick/decay"
 	args "github.com/repick/repick/internal/cli"
 	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/internal/render/html"
 	"github.com/repick/repick/trace"
 )
 
@@ -34,7 +36,7 @@ func judgeFlags(own ...cli.Flag) []cli.Flag {
 	return slices.Concat(own, decayFlags(), inputFlags(), []cli.Flag{
 		switchFlag("latest", "judge only the newest file"),
 		&cli.StringFlag{Name: "since", Usage: "judge the sessions that were active since `WHEN`, a date or an age such as 7d"},
-		switchFlag("verbose", "show every session in full", "v"), jsonFlag(),
+		switchFlag("verbose", "show every session in full", "v"), jsonFlag(), htmlFlag(),
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the JSON to `FILE`"},
 	})
 }
@@ -122,7 +124,7 @@ func conclude(c *cli.Context, report *decay.Report, then func(*cli.Context, *dec
 	if len(report.Sessions) == 0 {
 		return errors.New("found no session to judge")
 	}
-	err := writeFile(c, "output", report.WriteJSON)
+	err := cmp.Or(writeFile(c, "output", report.WriteJSON), writeFile(c, "html", func(w io.Writer) error { return html.Health(w, report) }))
 	switch {
 	case err != nil:
 	case c.Bool("json"):

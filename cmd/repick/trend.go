@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/repick/repick/decay"
 	args "github.com/repick/repick/internal/cli"
 	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/internal/render/html"
 	"github.com/repick/repick/trace"
 )
 
@@ -27,7 +29,7 @@ func trendCommand() *cli.Command {
 			&cli.StringFlag{Name: "until", Usage: "keep sessions up to `WHEN`, that day included"},
 			&cli.StringFlag{Name: "project", Usage: "keep sessions whose directory has this `NAME`, or is at or below this path"},
 			switchFlag("check", "exit 1 on a significant change for the worse, 2 if nothing could be compared"),
-			switchFlag("verbose", "show each class in each group", "v"), jsonFlag(),
+			switchFlag("verbose", "show each class in each group", "v"), jsonFlag(), htmlFlag(),
 		}, inputFlags()),
 		Action: trend,
 	}
@@ -68,6 +70,9 @@ func trend(c *cli.Context) error {
 	by := cmp.Or(c.String("by"), "week")
 	if c.IsSet("split-at") {
 		by = "period"
+	}
+	if err := writeFile(c, "html", func(w io.Writer) error { return html.History(w, history, by) }); err != nil {
+		return err
 	}
 	if c.Bool("json") {
 		err = render.JSON(c.App.Writer, history, true)

@@ -93,7 +93,7 @@ func (p *Page) groups(h *decay.History, by string) {
 		if a == nil {
 			return ""
 		}
-		return words.Number(a.Median)
+		return Compact(a.Median)
 	}
 	for _, g := range h.Groups {
 		t.add(name(g.Name), strconv.Itoa(g.Sessions), strconv.Itoa(g.Calls), optional(g.ReadsPerEdit, 1), median(g.Seconds), median(g.Tokens), median(g.Cost))

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -24,6 +25,7 @@ type Line struct {
 	// Estimate, Low and High are shares of the baseline, or points for an
 	// outcome or a score. Each is nil where it is not known.
 	Estimate, Low, High *float64
+	PValue              float64
 	Points              bool
 	Better              abtest.Side
 }
@@ -41,7 +43,7 @@ func Lines(r *abtest.Report) []Line {
 		case m == nil:
 			continue
 		default:
-			test, l.Pairs, l.Baseline, l.Candidate = m.Test, m.Pairs, words.Number(m.Baseline), words.Number(m.Candidate)
+			test, l.Pairs, l.Baseline, l.Candidate = m.Test, m.Pairs, Compact(m.Baseline), Compact(m.Candidate)
 			if l.Estimate, l.Low, l.High = m.Change, m.ChangeLow, m.ChangeHigh; l.Points {
 				l.Estimate, l.Low, l.High = new(m.Candidate-m.Baseline), m.Low, m.High
 			}
@@ -66,7 +68,7 @@ func (l *Line) describe(test abtest.Test) {
 	case l.Low != nil:
 		l.Interval = show(*l.Low) + " or more"
 	}
-	l.P = words.P(test.P)
+	l.P, l.PValue = words.P(test.P), test.P
 	l.Verdict = map[abtest.Side]string{abtest.Candidate: "better", abtest.Baseline: "worse", "": "~"}[l.Better]
 	if test.TasksNeeded > 0 {
 		l.Why = strconv.Itoa(test.TasksNeeded)
@@ -176,4 +178,14 @@ func (p *Page) toolUse(r *abtest.Report, verbose bool) {
 	if p.table(t); len(t.rows) < len(pairs) {
 		p.note(fmt.Sprintf("--verbose adds %s.", words.Count(len(pairs)-len(t.rows), "more tool")))
 	}
+}
+
+// Compact gives three significant digits, as in 12.9k and 1.34M.
+func Compact(x float64) string {
+	for i, suffix := range []string{"G", "M", "k"} {
+		if unit := math.Pow10(9 - 3*i); x >= max(unit, 10_000) {
+			return words.Number(x/unit) + suffix
+		}
+	}
+	return words.Number(x)
 }
