@@ -39,12 +39,16 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 	if metric == Outcome {
 		metric = r.resultMetric()
 	}
-	inPoints := metric == Outcome || metric == Score
+	inPoints := metric.inPoints()
 	if !(tolerance >= 0) || math.IsInf(tolerance, 0) || inPoints && tolerance >= 1 {
 		return nil, fmt.Errorf("the tolerance is %v; it must be a share such as 0.05", tolerance)
 	}
 	c := &Check{Metric: metric, Tolerance: tolerance, Verdict: Undecided}
 	gain, test := r.gain(metric)
+	if inPoints && r.warned(codeSuccessesOnly) {
+		c.Reason = "a run lists only the tasks that it solved; give its failures too"
+		return c, nil
+	}
 	if test == nil {
 		c.Reason = fmt.Sprintf("no paired task has a recorded %s on both sides", metric)
 		return c, nil
@@ -58,22 +62,28 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 		return words.Number(100*x) + "%"
 	}
 	assumed := inPoints && r.warned(codeAssumed)
+	// A time or a cost has no worst value to put in the place of a missing one.
+	gappy := !inPoints && float64(evidence.missing) > tolerance*float64(evidence.missing+len(evidence.gains))
 	switch {
-	case bounded && worst <= tolerance && !assumed:
+	case bounded && worst <= tolerance && !assumed && !gappy:
 		c.Verdict, c.Reason = Pass, fmt.Sprintf("the candidate is no more than %s worse on %s", limit(tolerance), metric)
 	case gain < 0 && test.P <= stats.Alpha:
 		c.Verdict, c.Reason = Fail, fmt.Sprintf("the candidate is worse on %s (%s)", metric, words.PValue(test.P))
+		if metric == Seconds && r.warned(codeModelWait) {
+			c.Reason += ", which may be the model's speed"
+		}
 	case assumed:
 		c.Reason = "assumed outcomes cannot pass a check"
+	case gappy:
+		c.Reason = fmt.Sprintf("the candidate has no %s for %s that the baseline has it for", metric, words.Count(evidence.missing, "task"))
 	default:
 		c.Reason = fmt.Sprintf("%s cannot bound the difference in %s", words.Count(len(evidence.gains), "task"), metric)
 		if bounded {
 			c.Reason = fmt.Sprintf("the candidate may be up to %s worse on %s, and %s is allowed", limit(worst), metric, limit(tolerance))
 		}
 		if evidence.lost > 0 {
-			c.Reason += fmt.Sprintf("; it has no %s for %s that the baseline has one for", metric, words.Count(evidence.missing, "task"))
-		}
-		if c.TasksNeeded = evidence.needed(tolerance, inPoints); c.TasksNeeded > 0 {
+			c.Reason += fmt.Sprintf("; its attempts without a recorded %s count as failed, so give those first", metric)
+		} else if c.TasksNeeded = evidence.needed(tolerance, inPoints); c.TasksNeeded > 0 {
 			c.Reason += fmt.Sprintf("; it would take about %d tasks to tell", c.TasksNeeded)
 		}
 	}
@@ -99,8 +109,9 @@ func (r *Report) warned(code string) bool {
 type evidence struct {
 	gains []float64 // the candidate's advantage in each task
 	spare []float64 // the same with the tolerance added
-	// missing counts the tasks whose outcome only the baseline has, and lost sums
-	// those outcomes: an attempt that crashed leaves none.
+	// missing counts the tasks for which only the baseline has the metric. An
+	// attempt that crashed leaves no outcome, so lost sums what the candidate
+	// would lose if all such attempts had failed.
 	missing int
 	lost    float64
 }
@@ -110,13 +121,16 @@ func (r *Report) evidenceOn(metric Metric, tolerance float64) evidence {
 	for _, row := range r.PerTask {
 		a, hasA := row.Baseline[metric]
 		b, hasB := row.Candidate[metric]
-		switch inPoints := metric == Outcome || metric == Score; {
+		switch inPoints := metric.inPoints(); {
 		case hasA && hasB && inPoints:
 			e.gains, e.spare = append(e.gains, b-a), append(e.spare, b-a+tolerance)
+			e.lost += b * row.CandidateUnknown
 		case hasA && hasB:
 			e.gains, e.spare = append(e.gains, a-b), append(e.spare, a*(1+tolerance)-b)
 		case hasA && inPoints:
 			e.missing, e.lost = e.missing+1, e.lost+a
+		case hasA:
+			e.missing++
 		}
 	}
 	return e
@@ -131,14 +145,17 @@ func (r *Report) worstCase(metric Metric, e evidence) (worst float64, bounded bo
 		return withMissing(r.Outcome.Low), true
 	case metric == Score && r.ScoreFloor != nil:
 		return withMissing(*r.ScoreFloor), true
+	case len(e.gains) < fewest && !m.WithinTasks:
 	case e.differing() < fewest && !m.WithinTasks:
 		// Too few tasks differ for the test to see anything, and the next ones might.
-		gains, losses := gainsAndLosses(e.gains)
+		_, losses := gainsAndLosses(e.gains)
 		low, _ := stats.Tango(0, 0, n)
 		if losses == 0 {
 			return -low, true
 		}
-		return -low + max(losses-gains, 0)/(m.Baseline*n), m.Baseline > 0
+		if m.ChangeHigh != nil {
+			return -low + max(*m.ChangeHigh, losses/(m.Baseline*n)), true
+		}
 	case m.ChangeHigh != nil && e.differing() > 0:
 		return *m.ChangeHigh, true
 	}

@@ -50,12 +50,14 @@ func Compare(baseline, candidate *trace.Run, opts *Options) (*Report, error) {
 	g := newGauge(c.opts.Rules, baseline, candidate)
 	c.baseline, c.candidate = newArm(Baseline, baseline, g), newArm(Candidate, candidate, g)
 	c.Report = &Report{BaselineRun: c.baseline.id, CandidateRun: c.candidate.id, Blamed: []Blame{}, Warnings: []Warning{}}
+	dropFolderNames(c.baseline, c.candidate)
 	c.match()
 	c.listTasks()
 	c.listTools()
 	c.listUse()
 	c.listRemoved()
 	c.blame()
+	c.warnOfSuccessesOnly()
 	c.test()
 	c.warnOfDesign()
 	c.warnOfEvidence()
@@ -72,7 +74,7 @@ func (c *comparison) listTasks() {
 		c.PerTask[i] = TaskRow{
 			Task: p.baseline.sig, BaselineTool: p.baseline.pick, CandidateTool: p.candidate.pick,
 			DeltaSeconds: p.delta(Seconds), DeltaResolved: p.delta(result), Verdict: p.verdict,
-			Baseline: p.baseline.means(), Candidate: p.candidate.means(),
+			Baseline: p.baseline.means(), Candidate: p.candidate.means(), CandidateUnknown: p.candidate.unknownShare(),
 			Notes: slices.Concat(p.baseline.detours(c.baseline.id), p.candidate.detours(c.candidate.id)),
 		}
 	}

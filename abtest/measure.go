@@ -24,6 +24,9 @@ const (
 	Failures     Metric = "failures"
 )
 
+// inPoints reports whether a metric runs from 0 to 1, and more is better.
+func (m Metric) inPoints() bool { return m == Outcome || m == Score }
+
 const (
 	// result is the score where there is one, and otherwise the outcome.
 	result Metric = "result"

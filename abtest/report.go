@@ -89,6 +89,9 @@ type TaskRow struct {
 	// Baseline and Candidate are each side's means over its attempts.
 	Baseline  map[Metric]float64 `json:"baseline"`
 	Candidate map[Metric]float64 `json:"candidate"`
+	// CandidateUnknown is the share of the candidate's attempts that have no
+	// outcome. A check counts them as failed.
+	CandidateUnknown float64 `json:"candidate_unknown,omitempty"`
 	// Notes say where the task was retried or fell back to another tool.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -162,7 +165,7 @@ type Use struct {
 }
 
 // A Warning says that the experiment may not be what it seems. The codes are
-// stable, and listed in docs/commands.md.
+// stable, and listed in docs/comparing.md.
 type Warning struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`

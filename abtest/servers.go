@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/repick/repick/internal/stats"
 	"github.com/repick/repick/internal/words"
 	"github.com/repick/repick/trace"
 )
@@ -141,7 +142,7 @@ func (c *comparison) judgeServer(s *Server, used int) (ServerVerdict, string) {
 		return Unproven, "the difference in time is the model's speed"
 	case c.Better(c.Primary) == without:
 		return Drop, fmt.Sprintf("tasks with it did worse on %s (%s)", c.Primary, words.PValue(test.P))
-	case c.Better(c.resultMetric()) == without:
+	case c.solvesLess(with):
 		return Unproven, fmt.Sprintf("tasks with it did worse on %s, which is not the primary result", c.resultMetric())
 	case c.Better(c.Primary) == with:
 		return Keep, fmt.Sprintf("tasks with it did better on %s (%s)", c.Primary, words.PValue(test.P))
@@ -157,4 +158,11 @@ func (c *comparison) judgeServer(s *Server, used int) (ServerVerdict, string) {
 		return Unproven, fmt.Sprintf("what it gains or loses on %s may outweigh the difference in time or cost", c.Primary)
 	}
 	return Unproven, "no difference in " + string(c.Primary) + ", cost or time is beyond chance"
+}
+
+// solvesLess reports whether a side did worse at the tasks themselves. Giving
+// up is cheap and fast, so this guard does not wait for a corrected test.
+func (c *comparison) solvesLess(side Side) bool {
+	gain, test := c.gain(c.resultMetric())
+	return test != nil && test.P <= stats.Alpha && gain < 0 == (side == Candidate)
 }

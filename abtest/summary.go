@@ -49,6 +49,8 @@ func (c *comparison) resultInWords() string {
 	}
 	var a, b, of string
 	switch {
+	case c.warned(codeSuccessesOnly):
+		return "Cannot tell the outcome: failures are not listed"
 	case metric == Score:
 		a, b = words.Fixed(c.Metrics[Score].Baseline, 3), words.Fixed(c.Metrics[Score].Candidate, 3)
 	case c.Outcome != nil:
@@ -56,13 +58,18 @@ func (c *comparison) resultInWords() string {
 	default:
 		return "Outcome unknown"
 	}
-	figures := fmt.Sprintf("(baseline %s, candidate %s%s)", a, b, of)
+	// The tasks that only one side has an outcome for may be just those that differ.
+	gaps := ""
+	if n := c.countPairs(func(p pair) bool { return p.baseline.unknownShare() != p.candidate.unknownShare() }); n > 0 {
+		gaps = ", with outcomes missing in " + words.Count(n, "task")
+	}
+	figures := fmt.Sprintf("(baseline %s, candidate %s%s%s)", a, b, of, gaps)
 	switch {
 	case c.Better(metric) == Candidate:
 		return fmt.Sprintf("Better %s %s", what, figures)
 	case c.Better(metric) == Baseline:
 		return fmt.Sprintf("Worse %s %s", what, figures)
-	case a == b:
+	case a == b && gaps == "":
 		return fmt.Sprintf("Same %s (%s%s each)", what, a, of)
 	}
 	return fmt.Sprintf("No clear difference in %s %s", what, figures)
@@ -85,7 +92,7 @@ func (c *comparison) changeInWords(metric Metric) string {
 		}
 	}
 	if metric == Seconds && c.warned(codeModelWait) {
-		phrase += " (the model's speed changed)"
+		phrase += " (which may be the model's speed)"
 	}
 	return fmt.Sprintf(phrase, size)
 }

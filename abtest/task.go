@@ -19,6 +19,8 @@ type arm struct {
 	offered map[string]bool
 	blocked []string
 	export  bool // every attempt with calls comes from an export
+	// noFailuresListed says that its outcomes come from a list of successes.
+	noFailuresListed bool
 }
 
 // A task is all of one run's attempts at one task.
@@ -48,6 +50,7 @@ func (p pair) on(side Side) *task {
 
 func newArm(side Side, run *trace.Run, g gauge) *arm {
 	a := &arm{side: side, id: cmp.Or(run.ID, string(side)), export: true, offered: map[string]bool{}, blocked: run.Blocked}
+	a.noFailuresListed = saysSuccessesOnly(run)
 	bySig, agents := map[string]*task{}, map[string]bool{}
 	for i := range run.Attempts {
 		attempt := &run.Attempts[i]

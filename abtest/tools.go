@@ -9,7 +9,13 @@ import (
 
 // winner returns the side that won the pair, or "".
 func (p pair) winner() Side {
-	return map[TaskVerdict]Side{BaselineWins: Baseline, CandidateWins: Candidate}[p.verdict]
+	switch p.verdict {
+	case BaselineWins:
+		return Baseline
+	case CandidateWins:
+		return Candidate
+	}
+	return ""
 }
 
 func (c *comparison) listTools() {

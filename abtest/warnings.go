@@ -20,10 +20,11 @@ func (c *comparison) warnf(code, format string, args ...any) {
 
 // The codes that other parts of a report depend on.
 const (
-	codeAssumed     = "assumed-outcomes"
-	codeModels      = "different-models"
-	codeModelWait   = "model-wait"
-	codeWithinTasks = "these-tasks-only"
+	codeAssumed       = "assumed-outcomes"
+	codeModels        = "different-models"
+	codeModelWait     = "model-wait"
+	codeSuccessesOnly = "successes-only"
+	codeWithinTasks   = "these-tasks-only"
 )
 
 // warnOfEvidence adds the warnings about what the tests can show.
@@ -47,12 +48,20 @@ func (c *comparison) warnOfEvidence() {
 	if _, test := c.gain(c.Primary); test == nil && c.Primary != Outcome && c.Pairs > 0 {
 		c.warnf("unknown-primary", "No paired task has the primary result, %s, on both sides.", c.Primary)
 	}
-	if s := c.sample(pace); c.Better(Seconds) != "" && len(s) > 0 && s.estimate().P <= stats.Alpha {
+	if s := c.sample(pace); c.Better(Seconds) != "" && len(s) > 0 && !c.toolsExplainTime() && s.estimate().P <= stats.Alpha {
 		if shift := stats.Mean(s.differences()); shift < 0 == (c.Better(Seconds) == Candidate) {
 			c.warnf(codeModelWait, "The candidate's seconds for each output token differ by %s, so the gap in time may be the model's speed "+
 				"and not the tools. Run both sides at the same time.", words.Signed(words.Percent(math.Expm1(shift))))
 		}
 	}
+}
+
+// toolsExplainTime reports whether most of the gap in seconds was spent in
+// calls. A slow tool raises the seconds for each output token too.
+func (c *comparison) toolsExplainTime() bool {
+	all, _ := c.gain(Seconds)
+	inTools, _ := c.gain(ToolSeconds)
+	return c.Better(ToolSeconds) == c.Better(Seconds) && inTools/all > 0.5
 }
 
 // warnOfDesign adds the warnings about how the experiment was run.
@@ -63,8 +72,8 @@ func (c *comparison) warnOfDesign() {
 	if n := len(c.NearMisses); n > 0 {
 		c.warnf("near-misses", "--match similar would make %s of tasks that are worded alike.", words.Count(n, "more pair"))
 	}
-	if n := c.countPairs(func(p pair) bool { return p.delta(result) == nil }); n > 0 {
-		c.warnf("unknown-outcomes", "The outcome of %d of %s is unknown on one side or both. Give outcomes with --outcome-from, "+
+	if n := c.countPairs(func(p pair) bool { return p.baseline.unknownShare()+p.candidate.unknownShare() > 0 }); n > 0 {
+		c.warnf("unknown-outcomes", "The outcome of %d of %s is unknown for some attempt. Give outcomes with --outcome-from, "+
 			"--baseline-outcomes and --candidate-outcomes, or --assume.", n, words.Count(c.Pairs, "paired task"))
 	}
 	if a, b := c.countAttempts(assumed); a+b > 0 {

@@ -102,7 +102,7 @@ var reports = []struct{ name, text, want string }{
 		`"empty_patch_ids":["d"],"incomplete_ids":["z"]}`, "a=true b=false c=false d=false e="},
 	{"o__r-1/report.json", `{"resolved":true,"patch_successfully_applied":false,"tests_status":{}}`, "o__r-1=true"},
 	{"report.json", `{"t":{"resolved":false,"patch_exists":true}}`, "t=false"},
-	{"results.json", `{"resolved":["a"],"no_generation":["b"],"no_logs":["c"]}`, "a=true b=false c="},
+	{"results.json", `{"resolved":["a"],"no_generation":["b"],"no_logs":["c"]}`, "a=true b= c="},
 	{"per_instance_details.json", `{"a":{"resolved":true,"cost":0.5,"api_calls":3}}`, "a=true"},
 	{"eval_results.json", `{"a":true,"b":false}`, "a=true b=false"},
 	{"any.json", `{"o__r-1":true,"o__r-2":null}`, "o__r-1=true o__r-2="},

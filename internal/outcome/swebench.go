@@ -28,8 +28,9 @@ func parseResults(path string, data []byte) *File {
 		f.Shape = RunReport
 		f.Rows = listed(doc, "resolved_ids", []string{"unresolved_ids", "error_ids", "empty_patch_ids"}, "submitted_ids")
 	case resolved.IsArray() && doc.First("no_generation", "no_logs").IsArray():
+		// Its few failures stay unknown too: they would pass for all of them.
 		f.Shape = ResolvedOnly
-		f.Rows = listed(doc, "resolved", []string{"no_generation"}, "no_logs")
+		f.Rows = listed(doc, "resolved", nil, "no_generation", "no_logs")
 	case isTaskReport(doc):
 		folder, _ := filepath.Abs(filepath.Dir(path))
 		row := Row{Task: filepath.Base(folder), Verdict: Verdict{Resolved: new(resolved.True())}, Line: 1}
@@ -48,16 +49,16 @@ func isTaskReport(v jsonx.Value) bool {
 }
 
 // listed reads lists of ids. An id counts as in the first list that has it.
-func listed(doc jsonx.Value, passed string, failed []string, attempted string) []Row {
+func listed(doc jsonx.Value, passed string, failed []string, attempted ...string) []Row {
 	var rows []Row
 	seen := map[string]bool{}
-	for _, list := range slices.Concat([]string{passed}, failed, []string{attempted}) {
+	for _, list := range slices.Concat([]string{passed}, failed, attempted) {
 		for _, id := range doc.Get(list).Strings() {
 			if seen[id] || id == "" {
 				continue
 			}
 			row := Row{Task: id}
-			if seen[id] = true; list != attempted {
+			if seen[id] = true; !slices.Contains(attempted, list) {
 				row.Resolved = new(list == passed)
 			}
 			rows = append(rows, row)

@@ -1,0 +1,72 @@
+package abtest_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/repick/repick/abtest"
+	"github.com/repick/repick/trace"
+)
+
+func TestCheck(t *testing.T) {
+	most := with(solved, first(1, failed))
+	last := func(traits ...trait) trait { // all but the first task
+		return func(a *trace.Attempt, i int) { first(i*1000, traits...)(a, i) }
+	}
+	for name, c := range map[string]struct {
+		a, b   *trace.Run
+		metric abtest.Metric
+		want   abtest.CheckVerdict
+		needed int
+		reason string
+	}{
+		"73 tasks agree":          {runOf(73, most), runOf(73, most), abtest.Outcome, abtest.Pass, 0, "no more than 5 points"},
+		"72 are too few":          {runOf(72, most), runOf(72, most), abtest.Outcome, abtest.Undecided, 73, "about 73 tasks"},
+		"better":                  {runOf(8, failed), runOf(8, solved), abtest.Outcome, abtest.Pass, 0, ""},
+		"worse":                   {runOf(6, solved), runOf(6, failed), abtest.Outcome, abtest.Fail, 0, "p = 0.0312"},
+		"not shown to be worse":   {runOf(5, solved), runOf(5, failed), abtest.Outcome, abtest.Undecided, 6, ""},
+		"worse within tolerance":  {runOf(500, solved), runOf(500, solved, first(8, failed)), abtest.Outcome, abtest.Pass, 0, ""},
+		"assumed":                 {runOf(99, guessed), runOf(99, guessed), abtest.Outcome, abtest.Undecided, 0, "assumed"},
+		"no outcomes":             {runOf(99), runOf(99), abtest.Outcome, abtest.Undecided, 0, "no paired task"},
+		"one crash":               {runOf(200, solved), runOf(200, solved, first(1, unknown)), abtest.Outcome, abtest.Pass, 0, ""},
+		"many crashes":            {runOf(200, solved), runOf(200, solved, first(11, failed), first(10, unknown)), abtest.Outcome, abtest.Undecided, 0, "count as failed"},
+		"every other try crashes": {runOf(99, most), joined(runOf(99, most), runOf(99)), abtest.Outcome, abtest.Undecided, 0, "count as failed"},
+		"equal scores, few":       {runOf(10, scored(0.9)), runOf(10, scored(0.9)), abtest.Outcome, abtest.Undecided, 73, "on score"},
+		"equal scores, many":      {runOf(80, scored(0.9)), runOf(80, scored(0.9)), abtest.Score, abtest.Pass, 0, ""},
+		"lower scores":            {runOf(10, scored(0.9)), runOf(10, scored(0.7)), abtest.Score, abtest.Fail, 0, ""},
+		"4% dearer":               {runOf(10, costs(1)), runOf(10, costs(1.04)), abtest.Cost, abtest.Pass, 0, "5%"},
+		"6% dearer":               {runOf(10, costs(1)), runOf(10, costs(1.06)), abtest.Cost, abtest.Fail, 0, ""},
+		"cheaper on three":        {runOf(3, costs(2)), runOf(3, costs(1)), abtest.Cost, abtest.Undecided, 6, "cannot bound"},
+		"no cost differed":        {runOf(10, costs(1)), runOf(10, costs(1)), abtest.Cost, abtest.Undecided, 73, ""},
+		"nor in many tasks":       {runOf(80, costs(1)), runOf(80, costs(1)), abtest.Cost, abtest.Pass, 0, ""},
+		"costs are missing":       {runOf(30, costs(2)), runOf(30, first(10, costs(1))), abtest.Cost, abtest.Undecided, 0, "no cost for 20 tasks"},
+		"one cost is missing":     {runOf(30, costs(2)), runOf(30, last(costs(1))), abtest.Cost, abtest.Pass, 0, ""},
+		"cost of assumed tasks":   {runOf(10, guessed, costs(2)), runOf(10, guessed, costs(1)), abtest.Cost, abtest.Pass, 0, ""},
+		"a slower model":          {runOf(10, took(1), wrote(9)), runOf(10, took(2), wrote(9)), abtest.Seconds, abtest.Fail, 0, "model's speed"},
+	} {
+		got := check(t, compare(t, c.a, c.b, nil), c.metric)
+		if got.Verdict != c.want || got.TasksNeeded != c.needed || !strings.Contains(got.Reason, c.reason) {
+			t.Errorf("%s: got %+v; want %s, %d tasks and %q", name, got, c.want, c.needed, c.reason)
+		}
+	}
+}
+
+func TestALargeGainDoesNotHideALargeLoss(t *testing.T) {
+	r := compare(t, runOf(200, costs(1), first(1, costs(100))), runOf(200, costs(1), first(2, costs(100)), first(1, costs(1))), nil)
+	equal(t, "verdict", check(t, r, abtest.Cost).Verdict, abtest.Undecided)
+}
+
+func TestMissingOutcomesAreNotCalledTheSame(t *testing.T) {
+	r := compare(t, runOf(10, solved), runOf(10, solved, first(1, unknown)), nil)
+	equal(t, "summary", r.Summary, "No clear difference in outcome (baseline 9, candidate 9 of 9, with outcomes missing in 1 task)")
+}
+
+func TestCheckRefuses(t *testing.T) {
+	r := compare(t, runOf(9, solved), runOf(9, solved), nil)
+	for metric, tolerance := range map[abtest.Metric]float64{"speed": 0.05, abtest.Outcome: 5, abtest.Cost: -0.1, abtest.Calls: math.NaN(), abtest.Tokens: math.Inf(1)} {
+		if _, err := r.Check(metric, tolerance); err == nil {
+			t.Errorf("%s with the tolerance %v: no error", metric, tolerance)
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package abtest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/repick/repick/trace"
+)
+
+// saysSuccessesOnly reports whether a run was read from a file that leaves failures out.
+func saysSuccessesOnly(run *trace.Run) bool {
+	return slices.ContainsFunc(run.Skipped, func(p trace.Problem) bool {
+		return p.Kind == trace.Unapplied && strings.HasPrefix(p.Reason, "lists the resolved tasks and not the failed ones")
+	})
+}
+
+// successesOnly reports whether a run seems to leave its failures out, as a
+// leaderboard's list does. The pairs are then chosen by their outcome, and no
+// test of it is valid. A recorded run no longer tells what file it came from,
+// so the sign is a run without one failure that has gaps where they would be.
+func (a *arm) successesOnly(unlisted int) bool {
+	unknown, transcripts := 0, false
+	for _, t := range a.tasks {
+		switch values := t.values[result]; {
+		case len(values) == 0:
+			unknown++
+		case values[0] < 1: // the lowest
+			return false
+		}
+		transcripts = transcripts || slices.ContainsFunc(t.attempts, func(a *trace.Attempt) bool { return len(a.Sessions) > 0 })
+	}
+	// A few gaps are attempts that crashed, which a check allows for.
+	manyGaps := unknown > 1 && 10*unknown > len(a.tasks)
+	return unknown < len(a.tasks) && (a.noFailuresListed || manyGaps || !transcripts && unlisted > 0)
+}
+
+func (c *comparison) warnOfSuccessesOnly() {
+	unlisted := map[Side]int{Baseline: len(c.Unmatched.Candidate), Candidate: len(c.Unmatched.Baseline)}
+	for _, a := range c.arms() {
+		if a.successesOnly(unlisted[a.side]) {
+			c.warnf(codeSuccessesOnly, "%s records no failure and seems to list only the tasks that it solved, so outcomes are not compared. "+
+				"Give an outcome for every task that either run attempted.", a.id)
+		}
+	}
+}
+
+// unknownShare returns the share of a task's attempts that have no outcome.
+func (t *task) unknownShare() float64 {
+	return 1 - float64(len(t.values[result]))/float64(len(t.attempts))
+}

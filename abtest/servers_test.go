@@ -1,0 +1,57 @@
+package abtest_test
+
+import (
+	"testing"
+
+	"github.com/repick/repick/abtest"
+	"github.com/repick/repick/retune"
+)
+
+func TestServerVerdicts(t *testing.T) {
+	plain, server := with(solved, first(6, failed), took(10), costs(2), model("m"), calls("Read")), calls("mcp__s__find")
+	oneMore, oneLess := with(solved, first(5, failed)), first(7, failed)
+	for name, c := range map[string]struct {
+		has     trait
+		primary abtest.Metric
+		want    abtest.ServerVerdict
+	}{
+		"better, though dearer":  {with(server, solved, costs(3)), "", abtest.Keep},
+		"cheaper":                {with(server, costs(1)), "", abtest.Keep},
+		"faster":                 {with(server, took(5)), "", abtest.Keep},
+		"worse, though cheaper":  {with(server, failed, costs(1)), "", abtest.Drop},
+		"dearer":                 {with(server, costs(3)), "", abtest.Drop},
+		"slower, time first":     {with(server, took(20)), abtest.Seconds, abtest.Drop},
+		"no difference":          {server, "", abtest.Unproven},
+		"never called":           {with(offers("mcp__s__find"), costs(3)), "", abtest.Unproven},
+		"another model":          {with(server, costs(3), model("n")), "", abtest.Unproven},
+		"another agent":          {with(server, costs(3), agent("codex")), "", abtest.Unproven},
+		"two servers":            {with(server, calls("mcp__z__find"), costs(3)), "", abtest.Unproven},
+		"no outcome":             {with(server, unknown, costs(3)), "", abtest.Unproven},
+		"faster and dearer":      {with(server, took(5), costs(3)), "", abtest.Unproven},
+		"dearer, perhaps better": {with(server, oneMore, costs(3)), "", abtest.Unproven},
+		"cheaper, perhaps worse": {with(server, oneLess, costs(1)), "", abtest.Unproven},
+		"cheaper for giving up":  {with(server, failed, costs(1)), abtest.Cost, abtest.Unproven},
+	} {
+		without, having, opts := runOf(12, plain), runOf(12, plain, c.has), &abtest.Options{Primary: c.primary}
+		for side, r := range map[abtest.Side]*abtest.Report{abtest.Candidate: compare(t, without, having, opts), abtest.Baseline: compare(t, having, without, opts)} {
+			equal(t, name, abtest.Server{Name: r.Servers[0].Name, Side: r.Servers[0].Side, Verdict: r.Servers[0].Verdict}, abtest.Server{Name: "s", Side: side, Verdict: c.want})
+			equal(t, name+": blocked", blocked(t, r), map[abtest.ServerVerdict][]string{abtest.Drop: {"mcp__s__*"}}[c.want])
+		}
+	}
+}
+
+func TestServersThatGetNoCredit(t *testing.T) {
+	server := with(solved, wrote(100), calls("mcp__s__find"))
+	equal(t, "on both sides", compare(t, runOf(10, server), runOf(10, server), nil).Servers, nil)
+	r := compare(t, runOf(10, solved, wrote(100), took(10)), runOf(10, server, took(5)), nil)
+	equal(t, "the model was faster", r.Servers[0].Verdict, abtest.Unproven)
+}
+
+func TestAllowOverridesDrop(t *testing.T) {
+	r := compare(t, runOf(10, solved), runOf(10, failed, calls("mcp__s__find")), nil)
+	equal(t, "blocked", blocked(t, r), []string{"mcp__s__*"})
+	policy, err := retune.Build(r, &retune.Options{Allow: []string{"mcp__s__*"}})
+	if err != nil || len(policy.Blocked) != 0 || len(policy.Notes) != 1 {
+		t.Errorf("got %+v, %v; want a note and nothing blocked", policy, err)
+	}
+}
