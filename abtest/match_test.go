@@ -2,11 +2,13 @@ package abtest_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/repick/repick/abtest"
+	"github.com/repick/repick/internal/similar"
 	"github.com/repick/repick/trace"
 )
 
@@ -39,6 +41,22 @@ func TestSimilarWordings(t *testing.T) {
 		{"Remove the retry loop from uploader.go", "Can you delete the retyr loop from uploader.go?", true},
 		{"修复登录页面的空指针错误", "请帮我修复一下登录页面空指针的问题", true},
 		{"Исправь ошибку в форме регистрации", "Пожалуйста, почини ошибку формы регистрации", true},
+		{"Turn on gzip for the docs site", "I'd like you to enable gzip for the documentation site", true},
+		{"Squash the last 3 commits", "Go ahead and squash the last three commits", true},
+		{"Cache the font files in the build", "Cache the font files in the build so it is quicker", true},
+		{"Look into the slow checkout query", "Investigate the slow checkout query", true},
+		{"Fix the lgoin redirect", "Fix the login redirect", true},
+		{"Squash the fixups from task-1-2", "Squash the fixups from task-2-1", false},
+		{"Do step 1 and step 2, then repeat step 1", "Do step 1 and step 2, then repeat step 2", false},
+		{"Retry uploads on a timeout", "Remove retrying uploads on a timeout", false},
+		{"Do not cache images but cache fonts", "Cache images but do not cache fonts", false},
+		{"Fix the sorting of the user group page", "Fix the sorting of the group user page", false},
+		{"Translate the welcome mail to de", "Translate the welcome mail to en", false},
+		{"Show the basket prices in $ today", "Please show the basket prices in € today", false},
+		{"让日志面板自动向上滚动", "让日志面板自动向下滚动", false},
+		{"さくらのプロフィール画面を修正して", "ひなたのプロフィール画面を修正して", false},
+		{"Remove the dead DB flags from main.go", "Delete the dead database flags in main.go", true},
+		{"Set the offset to -5", "Please set the offset to 5", false},
 		{"fix issue 1234", "fix issue 1243", false},
 		{"Write unit tests for the billing service and make sure they pass", "Write unit tests for the shipping service and make sure they pass", false},
 		{"Convert the config from JSON to YAML", "Convert the config from YAML to JSON", false},
@@ -56,6 +74,76 @@ func TestSimilarWordings(t *testing.T) {
 				t.Errorf("%q and %q: matches %v", sides[0], sides[1], got)
 			}
 		}
+	}
+}
+
+func TestOneTemplateWithTwoNames(t *testing.T) {
+	names := [][2]string{
+		{"react", "react router"}, {"go", "rust"}, {"api", "library"}, {"error", "issue"}, {"create", "write"}, {"delete", "drop"},
+		{"help", "task"}, {"a", "b"}, {"d", "s"}, {"A", "I"}, {"de", "en"}, {"docs", "tests"}, {"plan", "plane"}, {"new", "existing"},
+		{"Julie", "July"}, {"Andrew", "Andrews"}, {"user_group", "group_user"}, {"北京", "北京大学"}, {"中英", "英中"}, {"김민수", "김민서"},
+		{"django__django-11099", "django__django-11909"}, {"sympy__sympy-1", "sphinx__sphinx-1"}, {"hello-world", "hello-world-hard"},
+	}
+	for _, template := range []string{
+		"Read the docs first. Then tidy the NAME page, keep its behaviour as it is, and run the tests before you finish.",
+		"Measure how long the NAME importer takes on a cold start. Report the NAME timings as a short table.",
+	} {
+		for _, name := range names {
+			a, b := strings.ReplaceAll(template, "NAME", name[0]), strings.ReplaceAll(template, "NAME", name[1])
+			for _, reworded := range []string{b, b + " Thanks!"} {
+				if got := matched(t, worded(a), worded(reworded)); len(got) > 0 {
+					t.Errorf("%q matches %q", a, reworded)
+				}
+			}
+		}
+	}
+}
+
+func TestTemplateWithTasksMissingOnEachSide(t *testing.T) {
+	var a, b []string
+	for _, name := range []string{"billing", "search", "trial", "user", "react", "admin"} {
+		a = append(a, "Write tests for the "+name+" screen")
+	}
+	for _, name := range []string{"billing", "search", "trail", "users", "react native", "admin api"} {
+		b = append(b, "Please add tests for the "+name+" screen")
+	}
+	got := matched(t, worded(a...), worded(b...))
+	if len(got) != 2 || !strings.Contains(got[0].Candidate, "billing") || !strings.Contains(got[1].Candidate, "search") {
+		t.Errorf("matched %v", got)
+	}
+}
+
+func pastedLog(task, lines int) string {
+	var log strings.Builder
+	for i := range lines {
+		fmt.Fprintf(&log, "\nworker %d could not renew lease %d in time and gave up", task, i)
+	}
+	return log.String()
+}
+
+func TestLongPrompts(t *testing.T) {
+	log := pastedLog(1, 2000)
+	for other, want := range map[string]int{log: 1, strings.Replace(log, "renew lease 999 ", "drop lease 999 ", 1): 0, pastedLog(1, 1999): 0} {
+		if got := matched(t, worded("Fix the crash in this log:"+log), worded("Please resolve the crash in this log:"+other)); len(got) != want {
+			t.Errorf("%d matches, want %d", len(got), want)
+		}
+	}
+}
+
+func BenchmarkSimilar(b *testing.B) {
+	for name, size := range map[string]struct{ tasks, lines int }{"10000 short": {10_000, 0}, "10000 of 1 kB": {10_000, 18}, "200 of 100 kB": {200, 1800}} {
+		var as, bs []string
+		for i := range size.tasks {
+			as = append(as, fmt.Sprintf("Fix the crash of worker %d in the lease manager%s", i, pastedLog(i, size.lines)))
+			bs = append(bs, fmt.Sprintf("Please resolve the crash of worker %d in the lease manager%s", i, pastedLog(i, size.lines)))
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if got := similar.Match(as, bs); len(got) != size.tasks {
+					b.Fatalf("%d matches", len(got))
+				}
+			}
+		})
 	}
 }
 

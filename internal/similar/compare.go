@@ -1,117 +1,95 @@
 package similar
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
+// mostDifferent is how many terms one wording may have that the other lacks.
+const mostDifferent = 12
+
 // compare returns the share of their weight that two wordings have in common,
 // or 0 if something speaks against their being one task.
 func compare(a, b *wording) float64 {
-	if a.negations != b.negations || !slices.Equal(a.numbers, b.numbers) || reversed(a, b) || reversed(b, a) {
+	if !slices.Equal(a.numbers, b.numbers) || !slices.Equal(a.negated, b.negated) || a.hasOwnIdentifier(b) && b.hasOwnIdentifier(a) {
 		return 0
 	}
 	onlyA, onlyB := a.without(b), b.without(a)
+	if max(len(onlyA), len(onlyB)) > mostDifferent {
+		return 0
+	}
 	onlyA, onlyB = slices.DeleteFunc(slices.Clone(onlyA), misspelt(onlyB)), slices.DeleteFunc(slices.Clone(onlyB), misspelt(onlyA))
-	if replaced(onlyA, onlyB) || a.changedBy(onlyA, b) || b.changedBy(onlyB, a) {
+	matters := func(t term) bool { return t.kind != idle }
+	if slices.ContainsFunc(onlyA, matters) && slices.ContainsFunc(onlyB, matters) ||
+		slices.ContainsFunc(onlyA, b.changedBy) || slices.ContainsFunc(onlyB, a.changedBy) {
 		return 0
 	}
-	total := weight(slices.Collect(maps.Values(a.terms))) + weight(slices.Collect(maps.Values(b.terms)))
-	if total == 0 {
+	if orderA, orderB := orderOf(a), orderOf(b); a.print == 0 && b.print == 0 && a.verbs == 0 || reversed(orderA, orderB) || reversed(orderB, orderA) {
 		return 0
 	}
-	return 1 - float64(weight(onlyA)+weight(onlyB))/float64(total)
+	total, differs := 0, 0
+	for _, w := range []*wording{a, b} {
+		for _, t := range w.terms {
+			total += t.weight()
+		}
+	}
+	for _, t := range slices.Concat(onlyA, onlyB) {
+		differs += t.weight()
+	}
+	return 1 - float64(differs)/float64(total)
 }
 
-// without returns the terms that other lacks. A part of an identifier must be
-// there letter for letter.
+func (t term) weight() int {
+	return t.count * [...]int{idle: 1, generic: 1, aside: 2, character: 2, plain: 4, named: 4, literal: 4}[t.kind]
+}
+
+func (w *wording) hasOwnIdentifier(other *wording) bool {
+	return slices.ContainsFunc(w.identifiers, func(id string) bool {
+		_, found := slices.BinarySearch(other.identifiers, id)
+		return !found
+	})
+}
+
+// without returns the terms that other lacks, or has less often: the name in a
+// template may be a word that the template uses elsewhere. A name must be there
+// letter for letter.
 func (w *wording) without(other *wording) []term {
 	var only []term
 	for stem, t := range w.terms {
-		if _, has := other.terms[stem]; !has && !other.spelled[t.text] || t.kind == literal && !other.spelled[t.text] {
+		theirs, has := other.terms[stem]
+		switch spelled := other.spelled[t.text]; {
+		case !has && spelled: // read in another sense there
+		case !spelled && (t.kind >= named || t.telling() && lookAlike(t.text, theirs.text)):
+			only = append(only, t)
+		case t.count > theirs.count:
+			t.count -= theirs.count
 			only = append(only, t)
 		}
 	}
 	return only
 }
 
-func weight(terms []term) int {
-	total := 0
-	for _, t := range terms {
-		total += [...]int{generic: 1, character: 2, plain: 4, named: 4, literal: 4}[t.kind]
+// lookAlike reports whether two words share a stem by chance, as "plan" and "plane" do.
+func lookAlike(s, t string) bool {
+	bare := func(word string) bool {
+		return !strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "ing")
 	}
-	return total
+	return t != "" && s[0] < utf8.RuneSelf && bare(s) && bare(t) && trimEnding(s) == trimEnding(t)
 }
 
-// replaced reports whether each side has a term in the place of one of the other's.
-func replaced(onlyA, onlyB []term) bool {
-	telling := func(t term) bool { return t.kind != generic }
-	thing := func(t term) bool { return t.kind != generic || !isVerb(t.stem) }
-	verb := func(t term) bool { return isVerb(t.stem) }
-	return slices.ContainsFunc(onlyA, telling) && slices.ContainsFunc(onlyB, thing) ||
-		slices.ContainsFunc(onlyB, telling) && slices.ContainsFunc(onlyA, thing) ||
-		slices.ContainsFunc(onlyA, verb) && slices.ContainsFunc(onlyB, func(t term) bool { return verb(t) || telling(t) }) ||
-		slices.ContainsFunc(onlyB, verb) && slices.ContainsFunc(onlyA, telling)
-}
-
-// changedBy reports whether the terms that only w has make it another task: a
-// name, a further job, or a word that narrows what stands next to it.
-func (w *wording) changedBy(only []term, other *wording) bool {
-	extra := map[int]bool{}
-	for _, t := range only {
-		extra[t.at] = true
-	}
-	return slices.ContainsFunc(only, func(t term) bool {
-		switch {
-		case t.kind == named || t.kind == literal || limits(t.text):
-			return true
-		case isVerb(t.stem):
-			return other.verbs > 0 || slices.ContainsFunc(w.sequence[:t.at], joins)
-		case t.kind == character:
-			return !extra[t.at-1] && !extra[t.at+1] // one character changes a word
-		}
-		return t.kind == plain && t.at > 0 && joins(w.sequence[t.at-1]) && !other.spelled[w.sequence[t.at-1]]
-	})
-}
-
-// reversed reports whether two terms have changed places, as in "JSON to YAML"
-// and "YAML to JSON", or one has changed its direction.
-func reversed(a, b *wording) bool {
-	const most = 200
-	var lost [][2]string
-	for pair := range a.follows {
-		if !b.follows[pair] && b.terms[pair[1]].text != "" {
-			lost = append(lost, pair)
-		}
-	}
-	if len(lost) > most {
-		return true
-	}
-	for _, p := range lost {
-		if b.follows[[2]string{opposite(p[0]), p[1]}] && opposite(p[0]) != "" {
-			return true
-		}
-		for _, q := range lost {
-			if p[0] != q[0] && p[1] != q[1] && b.follows[[2]string{p[0], q[1]}] && b.follows[[2]string{q[0], p[1]}] {
-				return true
-			}
-		}
-		for stem := range a.terms {
-			if pair := [2]string{p[0], stem}; directs(p[0]) && b.follows[pair] && !a.follows[pair] {
-				return true
-			}
-		}
-	}
-	return false
+// changedBy reports whether adding a term to w makes it another task. Any word
+// may be a name, as "router" is in "react router". A request that w leaves unsaid
+// can be to fix or to add, and nothing else.
+func (w *wording) changedBy(t term) bool {
+	return t.kind > aside || isVerb(t.stem) && (w.verbs > 0 || t.stem != "fix" && t.stem != "add")
 }
 
 // misspelt returns a test of whether a term is one of others with a slip of
 // the hand or another ending.
 func misspelt(others []term) func(term) bool {
 	return func(t term) bool {
-		return len(others) <= 50 && slices.ContainsFunc(others, func(o term) bool {
+		return slices.ContainsFunc(others, func(o term) bool {
 			return t.kind != literal && o.kind != literal && (t.kind != named || o.kind != named) && (slip(t.text, o.text) || inflected(t.text, o.text))
 		})
 	}

@@ -2,8 +2,8 @@
 //
 // A wrong pair is worse than none, and prompts that differ in one name or
 // number are as alike as text can be. So a high overlap is only the first
-// condition: two wordings are refused whenever each has something that the
-// other lacks, or they disagree in a number, a name, a negation or a direction.
+// condition: two wordings are refused whenever one has a telling word that the
+// other lacks, or they disagree in a number, a negation or a direction.
 // Loose paraphrases are therefore not found.
 package similar
 
@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 )
 
 const (
@@ -31,11 +32,12 @@ func Match(a, b []string) []Pair {
 	if len(a) == 0 || len(b) == 0 {
 		return nil
 	}
-	as, bs := parseAll(a), parseAll(b)
+	as, bs := parseAll(a, pastedIn(b)), parseAll(b, pastedIn(a))
 	candidates := map[[2]int]bool{}
 	neighbours(as, bs, func(i, j int) { candidates[[2]int{i, j}] = true })
 	neighbours(bs, as, func(j, i int) { candidates[[2]int{i, j}] = true })
 	var pairs []Pair
+	known := sync.OnceValue(func() templates { return templatesOf(slices.Concat(as, bs)) })
 	ofA, ofB := map[int][]Pair{}, map[int][]Pair{}
 	for c := range candidates {
 		if p := (Pair{c[0], c[1], compare(as[c[0]], bs[c[1]])}); p.Similarity >= least {
@@ -44,31 +46,70 @@ func Match(a, b []string) []Pair {
 	}
 	pairs = slices.DeleteFunc(pairs, func(p Pair) bool {
 		rival := func(q Pair) bool { return q != p && q.Similarity > p.Similarity-lead }
-		return slices.ContainsFunc(ofA[p.A], rival) || slices.ContainsFunc(ofB[p.B], rival)
+		return slices.ContainsFunc(ofA[p.A], rival) || slices.ContainsFunc(ofB[p.B], rival) ||
+			variesSlot(as[p.A], bs[p.B], known) || variesSlot(bs[p.B], as[p.A], known)
 	})
 	slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Compare(p.A, q.A) })
 	return pairs
 }
 
-func parseAll(texts []string) []*wording {
+// templates counts the wordings that are alike but for one telling stem, by the
+// print of the rest.
+type templates map[uint64]int
+
+func templatesOf(wordings []*wording) templates {
+	all := templates{}
+	for _, w := range wordings {
+		for stem, t := range w.terms {
+			if t.telling() {
+				all[w.print-hash(stem)]++
+			}
+		}
+	}
+	return all
+}
+
+// variesSlot reports whether a differs from b at all in a place where a third
+// task has yet another word. There "trial" is no slip for "trail", and "search
+// api" is not "search".
+func variesSlot(a, b *wording, known func() templates) bool {
+	for i, stem := range a.sequence {
+		t := a.terms[stem]
+		lengthened := i+2 < len(a.sequence) && nouns[a.sequence[i+1]] != "" && b.terms[a.sequence[i+1]].count == 0 && a.terms[a.sequence[i+2]].count > 0
+		if t.kind > aside && (lengthened || !b.spelled[t.text]) && known()[a.print-hash(stem)] > 2 {
+			return true
+		}
+	}
+	return false
+}
+
+func parseAll(texts []string, theirs pasted) []*wording {
 	wordings := make([]*wording, len(texts))
 	for i, text := range texts {
-		wordings[i] = parse(text)
+		wordings[i] = parse(theirs.fold(text))
 	}
 	return wordings
 }
 
-// neighbours reports, for each of from, the few of to that share most of its
-// rarest terms. That keeps the work linear in the number of tasks.
+// neighbours reports, for each of from, a few of to that have the same telling
+// terms, and a few that share most of its rarest. That keeps the work linear in
+// the number of tasks.
 func neighbours(from, to []*wording, report func(from, to int)) {
-	const rarest, common, few = 8, 100, 6
-	holders := map[string][]int{}
+	const rarest, common, few = 8, 20, 6
+	holders, alike := map[string][]int{}, map[uint64][]int{}
 	for j, w := range to {
+		alike[w.print] = append(alike[w.print], j)
 		for stem := range w.terms {
 			holders[stem] = append(holders[stem], j)
 		}
 	}
 	for i, w := range from {
+		if len(alike[w.print]) > common {
+			continue // too many rivals
+		}
+		for _, j := range alike[w.print] {
+			report(i, j)
+		}
 		stems := slices.DeleteFunc(slices.Collect(maps.Keys(w.terms)), func(s string) bool { return len(holders[s]) == 0 || len(holders[s]) > common })
 		slices.SortFunc(stems, func(s, t string) int { return cmp.Or(cmp.Compare(len(holders[s]), len(holders[t])), cmp.Compare(s, t)) })
 		shared := map[int]int{}

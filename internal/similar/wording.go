@@ -6,15 +6,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // A kind says how much a term tells about its task.
 type kind int
 
 const (
-	generic   kind = iota // could stand in any task: "function", "fix"
+	idle      kind = iota // changes no job: "properly", "whole"
+	generic               // could stand in any task: "function", "fix"
+	aside                 // in a clause that gives a reason
 	character             // of a script without spaces
 	plain
 	named   // capitalised within a sentence
@@ -24,131 +24,166 @@ const (
 type term struct {
 	text, stem string
 	kind       kind
-	at         int // in the sequence
+	count      int
 }
+
+func (t term) telling() bool { return t.kind > generic }
 
 type wording struct {
 	terms    map[string]term // by stem
-	spelled  map[string]bool // every word as it was written, in lower case
+	spelled  map[string]bool // every term as it was written, in lower case
 	sequence []string        // the stems, with the small words between them
-	follows  map[[2]string]bool
-	numbers  []string // sorted
-	// negations counts the words that turn a request round.
-	negations, verbs int
+	numbers  []string        // in order
+	// identifiers are those of several parts, without what joins the parts.
+	identifiers []string
+	// negated holds, for each word that turns a request round, the next two telling stems.
+	negated []string
+	verbs   int
+	// print is the sum of the hashes of the telling stems.
+	print uint64
 }
 
-// pieces finds quoted text, characters of scripts without spaces, words with
-// what joins identifiers, the ends of sentences, and symbols.
-var pieces = regexp.MustCompile("`[^`\n]{1,80}`|" + `\p{Han}|\p{Hiragana}+|[\p{Katakana}ー]+|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+|\p{Hangul}+|` +
-	`(?:--?)?[_.]?(?:[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]|[\p{M}\p{N}_]|[./:\\-]\b|\+\+|#\B)+|[.!?:\n。]|[<>=]+`)
+type parser struct {
+	wording
+	english   bool
+	reasons   bool  // within a clause that gives a reason
+	negations []int // their places in the sequence
+}
 
 func parse(text string) *wording {
-	w := &wording{terms: map[string]term{}, spelled: map[string]bool{}, follows: map[[2]string]bool{}}
-	starts := true
-	for _, piece := range pieces.FindAllString(phrases.Replace(norm.NFKC.String(text)), -1) {
-		first, _ := utf8.DecodeRuneInString(piece)
-		switch {
-		case len(piece) == utf8.RuneLen(first) && strings.ContainsRune(".!?:\n。-/\\", first):
-			starts = true
-			continue
-		case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
-			w.addUnspaced(piece, first)
-		case isIdentifier(piece):
-			w.addIdentifier(piece)
+	words := split(text)
+	p := parser{wording: wording{terms: map[string]term{}, spelled: map[string]bool{}}}
+	p.english = slices.ContainsFunc(words, isEnglish)
+	for i, word := range words {
+		before, after := stop, stop
+		if i > 0 {
+			before = words[i-1]
+		}
+		if i+1 < len(words) {
+			after = words[i+1]
+		}
+		switch first, _ := utf8.DecodeRuneInString(word); {
+		case word == stop || word == pause:
+			p.reasons = false
+		case first > unicode.MaxLatin1 && unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+			p.addUnspaced(word, first)
+		case isIdentifier(word):
+			p.addIdentifier(word)
 		default:
-			for word := range strings.FieldsFuncSeq(piece, func(r rune) bool { return r == '-' }) {
-				w.addWord(word, unicode.IsUpper(first) && !starts)
-			}
+			p.addWord(strings.ToLower(word), unicode.IsUpper(first) && before != stop, strings.ToLower(before), strings.ToLower(after))
 		}
-		starts = false
 	}
-	slices.Sort(w.numbers)
-	w.numbers = slices.Compact(w.numbers)
-	return w
+	for stem, t := range p.terms {
+		if t.telling() {
+			p.print += hash(stem)
+		}
+	}
+	for _, at := range p.negations {
+		p.negated = append(p.negated, p.scope(at))
+	}
+	slices.Sort(p.negated)
+	slices.Sort(p.identifiers)
+	return &p.wording
 }
 
-func isIdentifier(piece string) bool {
-	previous := ' '
-	for _, r := range piece {
-		if unicode.IsNumber(r) || strings.ContainsRune("`_./:\\+#<>=", r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			return true
-		}
-		previous = r
+var identifierParts = regexp.MustCompile(`^-\pN+(?:\.\pN+)*|\pN+(?:\.\pN+)*|\p{Lu}+\p{Ll}*[+#]*|[\pL\pM]\p{Ll}*[+#]*|[<>=]+|[\p{Sc}\p{So}%+]`)
+
+func (p *parser) addIdentifier(piece string) {
+	parts := []string{piece}
+	if !isDigits(piece) {
+		parts = identifierParts.FindAllString(piece, -1)
 	}
-	return strings.HasPrefix(piece, "-")
-}
-
-var identifierParts = regexp.MustCompile(`\pN+(?:\.\pN+)*|\p{Lu}+\p{Ll}*[+#]*|[\pL\pM]\p{Ll}*[+#]*|[<>=]+`)
-
-func (w *wording) addIdentifier(piece string) {
-	parts := identifierParts.FindAllString(piece, -1)
 	for _, part := range parts {
 		part = strings.ToLower(part)
-		if first, _ := utf8.DecodeRuneInString(part); unicode.IsNumber(first) {
-			w.numbers = append(w.numbers, part)
+		if first, _ := utf8.DecodeRuneInString(part); unicode.IsNumber(first) || first == '-' {
+			p.numbers = append(p.numbers, part)
 		}
-		w.add(term{text: part, stem: stem(part), kind: literal})
+		p.add(term{text: part, stem: trimEnding(part), kind: literal})
+	}
+	if len(parts) > 1 {
+		p.identifiers = append(p.identifiers, strings.ToLower(strings.Join(parts, "")))
 	}
 }
 
-func (w *wording) addWord(word string, capital bool) {
-	word = strings.ToLower(word)
-	t := term{text: word, stem: stem(word), kind: plain}
-	switch {
+func (p *parser) addWord(word string, capital bool, before, after string) {
+	t := term{text: word, stem: trimEnding(word), kind: plain}
+	// Any word is a name after "the", and so is a small word that nothing follows.
+	isName := before == "the" || after == stop && before != stop && (isArticle(word) || isForeignFiller(word) && len(word) == 2 && word[0] < utf8.RuneSelf)
+	small := !isName && (isFiller(word) || !p.english && isForeignFiller(word))
+	switch noun := nouns[t.stem]; {
 	case negates(word):
-		w.negations++
+		p.negate(1)
 		return
-	case capital && word != "i" && (len(word) == 1 || !isFiller(word) && !isGeneric(t.stem)):
+	case givesReason(word):
+		p.reasons = true
+		return
+	case capital && word != "i" && (len(word) == 1 || !small && noun == "" && synonyms[t.stem] == "" && !isVerb(t.stem)):
 		t.kind = named
-	case isFiller(word):
-		w.spelled[word] = true
-		w.extend(word)
+	case small:
+		p.sequence = append(p.sequence, word)
 		return
-	case isGeneric(t.stem):
-		t.kind = generic
+	case isIdle(word):
+		t.kind = idle
+	case isVerb(t.stem) && !isArticle(before):
+		t.kind, t.stem = generic, verbs[t.stem]
+		p.verbs++
+	case noun != "":
+		// Before another word it may be a name: an error page is no issue page.
+		if t.kind = generic; after == stop || after == pause || isFiller(after) || isIdentifier(after) && word != "error" {
+			t.stem = noun
+		}
+	case synonyms[t.stem] != "":
+		t.stem = synonyms[t.stem]
+	case p.reasons && !limits(word):
+		t.kind = aside
 	}
-	if isVerb(t.stem) {
-		w.verbs++
-	}
-	w.add(t)
+	p.add(t)
 }
 
-func (w *wording) addUnspaced(piece string, first rune) {
+func (p *parser) addUnspaced(piece string, first rune) {
 	switch runes := []rune(piece); {
-	case unicode.Is(unicode.Hiragana, first): // grammar, as a rule
-		w.negations += strings.Count(piece, "ない") + strings.Count(piece, "ません") + strings.Count(piece, "ず") + strings.Count(piece, "なく")
-		w.extend(string(runes[0]))
+	case unicode.Is(unicode.Hiragana, first):
+		p.negate(strings.Count(piece, "ない") + strings.Count(piece, "ません") + strings.Count(piece, "ず") + strings.Count(piece, "なく"))
+		if len(runes) > 1 && !japaneseGrammar.MatchString(piece) {
+			p.add(term{text: piece, stem: piece, kind: plain})
+		} else {
+			p.sequence = append(p.sequence, string(runes[0]))
+		}
 	case negates(piece):
-		w.negations++
-	case isFiller(piece):
-		w.extend(piece)
+		p.negate(1)
+	case isForeignFiller(piece):
+		p.sequence = append(p.sequence, piece)
+	case nouns[piece] != "":
+		p.add(term{text: piece, stem: piece, kind: generic})
 	default: // no way to tell the words, so overlapping runs stand in
 		for i := range max(len(runes)-2, 1) {
 			run := string(runes[i:min(i+3, len(runes))])
-			w.add(term{text: run, stem: run, kind: character})
+			p.add(term{text: run, stem: run, kind: character})
 		}
 	}
 }
 
-func (w *wording) add(t term) {
-	t.at = len(w.sequence)
-	if old, ok := w.terms[t.stem]; !ok || t.kind > old.kind {
-		w.terms[t.stem] = t
-	}
-	w.spelled[t.text] = true
-	w.extend(t.stem)
+func (p *parser) negate(times int) {
+	p.negations = append(p.negations, slices.Repeat([]int{len(p.sequence)}, times)...)
 }
 
-func (w *wording) extend(stem string) {
-	// A stem follows an article and the word before that too: "a" may be either.
-	before := w.sequence
-	if n := len(before); n > 0 && isArticle(before[n-1]) {
-		w.follows[[2]string{before[n-1], stem}], before = true, before[:n-1]
+// scope returns the first two telling stems from a place in the sequence.
+func (p *parser) scope(from int) string {
+	var stems []string
+	for i := from; i < len(p.sequence) && len(stems) < 2; i++ {
+		if p.terms[p.sequence[i]].telling() {
+			stems = append(stems, p.sequence[i])
+		}
 	}
-	previous := "^"
-	if len(before) > 0 {
-		previous = before[len(before)-1]
+	return strings.Join(stems, " ")
+}
+
+func (p *parser) add(t term) {
+	p.spelled[t.text], p.sequence = true, append(p.sequence, t.stem)
+	old, seen := p.terms[t.stem]
+	if seen && old.kind >= t.kind {
+		t = old
 	}
-	w.follows[[2]string{previous, stem}] = true
-	w.sequence = append(w.sequence, stem)
+	t.count = old.count + 1
+	p.terms[t.stem] = t
 }
