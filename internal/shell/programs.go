@@ -22,20 +22,19 @@ const (
 func roleOf(words []string) role {
 	switch words[0] {
 	case "cd", "pushd", "popd", "export", "unset", "set", "source", ".", "local", "declare", "readonly",
-		"trap", "shopt", "setopt", "ulimit", "umask", "alias", "read", "eval", "deactivate", "Set-Location":
+		"trap", "shopt", "setopt", "ulimit", "umask", "alias", "read", "eval", "deactivate":
 		return setup
 	case "conda", "mamba", "micromamba", "nvm", "fnm", "rvm", "sdk", "pyenv", "rbenv", "asdf", "mise", "direnv", "module":
 		if len(words) > 1 && slices.Contains([]string{"activate", "deactivate", "use", "shell", "local", "allow", "trust", "load"}, words[1]) {
 			return setup
 		}
-	case "echo", "printf", "true", ":", "sleep", "wait", "pwd", "date", "exit", "yes", "clear", "Write-Host", "Write-Output":
+	case "echo", "printf", "true", ":", "sleep", "wait", "pwd", "date", "exit", "yes", "clear":
 		return chatter
 	case "mkdir", "mktemp", "rm", "chmod", "touch", "dirname", "basename", "seq":
 		return housekeeping
 	case "cat", "head", "tail", "sed", "nl", "less", "more", "bat", "wc", "ls", "tree", "stat", "file", "du", "df", "ps",
 		"awk", "jq", "yq", "sort", "uniq", "cut", "tr", "tee", "xxd", "od", "strings", "env", "printenv", "column",
-		"tac", "rev", "fold", "paste", "comm", "hexdump", "base64", "json.tool", "readlink", "realpath", "uname", "whoami",
-		"Get-Content", "Get-ChildItem", "Select-Object":
+		"tac", "rev", "fold", "paste", "comm", "hexdump", "base64", "json.tool", "readlink", "realpath", "uname", "whoami":
 		return viewer
 	case "find", "fd", "fdfind", "Select-String":
 		return lister
@@ -46,7 +45,7 @@ func roleOf(words []string) role {
 	case "git":
 		return gitRole(operands(words))
 	}
-	return worker
+	return cmdletRole(words[0])
 }
 
 // prepares reports whether a worker is, as a rule, run for the sake of the

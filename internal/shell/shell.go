@@ -24,8 +24,8 @@ type step struct {
 	writes   bool     // its output goes to a file
 }
 
-// Parse parses a command line. One that is not valid shell, such as
-// PowerShell, is read word by word instead.
+// Parse parses a command line. PowerShell is told by its cmdlets and
+// assignments. A line that is valid in neither shell is read word by word.
 func Parse(line string) Line {
 	var w walker
 	w.script(line, place{})

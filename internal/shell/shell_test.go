@@ -31,6 +31,41 @@ func TestPick(t *testing.T) {
 	}
 }
 
+func TestPowerShell(t *testing.T) {
+	for _, c := range []struct {
+		line, pick string
+		zero       Meaning // of exit code 0
+	}{
+		{"Get-ChildItem src | Sort-Object Length | Select-Object -First 5; Write-Host done", "Get-ChildItem", Worked},
+		{"Test-Path a; Get-Content a | Where-Object { $_ -match 'x|y' }", "Test-Path", Worked},
+		{`$p = "C:\a b\"; (Get-Content $p -Raw).Length`, "Get-Content", Worked},
+		{"$url = gh pr create --title 'a; b (c)'", "gh", Worked},
+		{`$f="$HOME/a.md"; rg x $f`, "rg", Worked},
+		{"$env:CI='1'; npm test", "npm test", Worked},
+		{"$p='f'; @'\nimport os\nprint('it''s')\n'@ | python - $p", "python", Worked},
+		{`& 'C:\Program Files\Go\bin\go.exe' test ./...`, "go test", Worked},
+		{"if (Test-Path go.mod) { go vet ./... }", "go vet", Worked},
+		{"Start-Sleep 2; # wait | then\ncargo `\n build", "cargo build", Worked},
+		{"Invoke-Pester tests 2>&1 |\n Select-Object -Last 3", "Invoke-Pester", Concealed},
+		{`$r = dotnet test; "passed: $($r.Count)"`, "dotnet test", Concealed},
+		{"cat > a.ps1 <<E\nGet-Content x\nE\nmake", "make", Worked},
+		{"echo 'a; Get-Content x' && `which go` vet; make", "$", Concealed},
+	} {
+		if line := Parse(c.line); line.Pick() != c.pick || line.Meaning(0, false) != c.zero {
+			t.Errorf("%q: got %q and %d, want %q and %d", c.line, line.Pick(), line.Meaning(0, false), c.pick, c.zero)
+		}
+	}
+}
+
+func FuzzPowerShell(f *testing.F) {
+	f.Add("(a \"$(b)\" `c) | % { @'\nx\n'@ } > $null # d")
+	f.Fuzz(func(t *testing.T, rest string) {
+		if pick := Parse("Invoke-Pester (1);\n" + rest).Pick(); pick == "" && !strings.Contains(rest, "<<") {
+			t.Errorf("%q hides the first command", rest)
+		}
+	})
+}
+
 func TestCommand(t *testing.T) {
 	for line, want := range map[string]string{
 		`cd x && env A=1 rg "a b" 2>/dev/null`: "rg a b", "echo x >> f": "echo x >", "cat f > /dev/null": "cat f",

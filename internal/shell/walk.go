@@ -32,6 +32,8 @@ type place struct {
 type walker struct {
 	steps             []step
 	pipefail, errexit bool
+	// foreign says that the script being read has a command of PowerShell's.
+	foreign bool
 }
 
 func (w *walker) script(text string, at place) {
@@ -43,8 +45,18 @@ func (w *walker) script(text string, at place) {
 		parser, _ := parsers.Get().(*syntax.Parser)
 		file, err := parser.Parse(strings.NewReader(text), "")
 		parsers.Put(parser)
+		before, foreign := len(w.steps), w.foreign
+		w.foreign = false
 		if err == nil {
 			w.list(file.Stmts, at)
+		}
+		suspect := w.foreign || err != nil && !hereDocument.MatchString(text)
+		if w.foreign = foreign; suspect && powerShellStart.MatchString(text) {
+			w.steps = w.steps[:before]
+			w.powerShell(text, at, 0)
+			return
+		}
+		if err == nil {
 			return
 		}
 	}
@@ -95,6 +107,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, at place) {
 		for i, arg := range cmd.Args {
 			words[i] = literal(arg.Parts)
 		}
+		w.foreign = w.foreign || isPowerShell(words)
 		w.command(words, at)
 	case *syntax.BinaryCmd:
 		w.binary(cmd, at)
