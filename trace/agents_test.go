@@ -80,6 +80,9 @@ func TestHowCallsEnd(t *testing.T) {
 		"copilot: a subagent fails":     {"task:failed", append(background[:2:2], copilotEvent("subagent.failed", `"toolCallId":"a"`))},
 		"cursor: in the background":     {"make:unknown", []string{cursorEnd("shell", `"success":{},"isBackground":true`)}},
 		"cursor: a timeout":             {"make:failed", []string{cursorEnd("shell", `"timeout":{}`)}},
+		"cursor: aborted by a timeout":  {"make:failed", []string{cursorEnd("shell", `"failure":{"aborted":true,"abortReason":"SHELL_ABORT_REASON_TIMEOUT"}`)}},
+		"cursor: aborted by the user":   {"make:cancelled", []string{cursorEnd("shell", `"failure":{"aborted":true,"abortReason":"SHELL_ABORT_REASON_USER_ABORT"}`)}},
+		"cursor: no such server":        {"Mcp:failed", []string{cursorEnd("mcp", `"serverNotFound":{}`)}},
 		"cursor: a new kind of result":  {"Read:unknown", []string{cursorEnd("read", `"novel":{}`)}},
 		"cursor: no match":              {"Grep:empty", []string{cursorEnd("grep", `"success":{"workspaceResults":{"/a":{"content":{"matches":[]}}}}`)}},
 	} {

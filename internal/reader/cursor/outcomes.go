@@ -10,13 +10,15 @@ import (
 // resultOf reads a result, in which the name of one field says how the call ended.
 func resultOf(call *reader.Call, v jsonx.Value) reader.Result {
 	success := v.Get("success")
-	failure := v.First("failure", "error", "timeout", "spawnError", "fileNotFound", "notFound", "invalidFile", "toolNotFound")
+	failure := v.First("failure", "error", "timeout", "spawnError", "fileNotFound", "notFound", "invalidFile", "toolNotFound", "serverNotFound", "toolError")
 	status := reader.Unknown
 	switch {
 	case v.First("rejected", "permissionDenied", "readPermissionDenied", "writePermissionDenied").Present(),
 		reader.Refused(failure.First("error", "errorMessage", "message").Head(reader.MaxHead)),
 		success.Get("isError").True() && reader.Refused(success.Get("content", "0", "text", "text").Head(reader.MaxHead)):
 		status = reader.Denied
+	case failure.Get("abortReason").Is("SHELL_ABORT_REASON_TIMEOUT") || failure.Get("abortReason").Str() == "2":
+		status = reader.Failed
 	case failure.Get("aborted").True():
 		status = reader.Cancelled
 	case call.Shell && failure.Get("exitCode").Count() > 0:
