@@ -47,7 +47,7 @@ func (c container) last() *hujson.Value {
 	}
 }
 
-func (c container) push(key string, value hujson.Value, before string, spaced bool) {
+func (c container) push(key string, value hujson.Value, before, space string) {
 	if last := c.last(); last != nil && last.AfterExtra != nil {
 		value.AfterExtra = hujson.Extra{}
 	}
@@ -56,9 +56,7 @@ func (c container) push(key string, value hujson.Value, before string, spaced bo
 		c.array.Elements = append(c.array.Elements, value)
 		return
 	}
-	if spaced {
-		value.BeforeExtra = hujson.Extra(" ")
-	}
+	value.BeforeExtra = hujson.Extra(space)
 	name := hujson.Value{BeforeExtra: hujson.Extra(before), Value: hujson.String(key)}
 	c.object.Members = append(c.object.Members, hujson.ObjectMember{Name: name, Value: value})
 }
@@ -71,8 +69,12 @@ func (c container) remove(index int) {
 	if index+1 < len(starts) {
 		next = starts[index+1]
 	}
-	if _, _, broken := cutLine(*next); !broken && head != "" {
+	switch _, _, broken := cutLine(*next); {
+	case broken:
+	case head != "":
 		head += "\n"
+	case next != c.end && blank(*next):
+		*next = *starts[index] // the next entry on the line moves up
 	}
 	*next = append(hujson.Extra(head), *next...)
 	if c.object != nil {
@@ -80,7 +82,11 @@ func (c container) remove(index int) {
 	} else {
 		c.array.Elements = slices.Delete(c.array.Elements, index, index+1)
 	}
-	if last := c.last(); last != nil && !comma && last.AfterExtra != nil {
+	switch last := c.last(); {
+	case last == nil:
+	case comma && last.AfterExtra == nil:
+		last.AfterExtra = hujson.Extra{}
+	case !comma && last.AfterExtra != nil:
 		*c.end, last.AfterExtra = append(slices.Clone(last.AfterExtra), *c.end...), nil
 	}
 }

@@ -28,11 +28,12 @@ type File struct {
 	Traces
 	root                   hujson.Value
 	prefix, newline, level string
+	space                  string // what follows a colon or a comma within a line
 }
 
 // Parse reads a file. Comments and trailing commas are an error unless lenient.
 func Parse(data []byte, lenient bool, traces Traces) (*File, error) {
-	f := &File{Traces: traces, newline: "\n", level: "  "}
+	f := &File{Traces: traces, newline: "\n", level: "  ", space: " "}
 	if rest, ok := bytes.CutPrefix(data, []byte(bom)); ok {
 		f.prefix, data = bom, rest
 	}
@@ -60,6 +61,9 @@ func Parse(data []byte, lenient bool, traces Traces) (*File, error) {
 		if _, indent, broken := cutLine(object.Members[0].Name.BeforeExtra); broken {
 			f.level = indent
 		}
+		if len(object.Members[0].Value.BeforeExtra) == 0 {
+			f.space = ""
+		}
 	}
 	if bytes.Contains(data, []byte("\r\n")) {
 		f.newline = "\r\n"
@@ -67,9 +71,9 @@ func Parse(data []byte, lenient bool, traces Traces) (*File, error) {
 	return f, nil
 }
 
-// Bytes returns the file. One that was blank and is empty again is as it was.
+// Bytes returns the file. One that was blank and is empty again, of comments too, is as it was.
 func (f *File) Bytes() []byte {
-	if slices.Contains(f.Made, "") && len(containerOf(&f.root).starts()) == 0 {
+	if slices.Contains(f.Made, "") && len(containerOf(&f.root).starts()) == 0 && !bytes.ContainsRune(f.root.Pack(), '/') {
 		return []byte(f.prefix + f.Inside[""])
 	}
 	return append([]byte(f.prefix), f.root.Pack()...)
@@ -148,37 +152,52 @@ func (f *File) Append(item []byte, path ...string) error {
 func (f *File) add(path []string, key string, value []byte) error {
 	c := containerOf(f.find(path))
 	starts := c.starts()
-	head, closing, broken := cutLine(*c.end)
-	indent := closing + f.level
-	switch _, _, flat := cutLine(*containerOf(&f.root).end); {
-	case len(starts) > 0:
-		var own bool
-		if _, indent, own = cutLine(*starts[len(starts)-1]); !own {
-			broken = false
-		}
-	case !broken && (flat || len(path) == 0):
-		if _, known := f.Inside[pointer(path)]; !known && !slices.Contains(f.Made, pointer(path)) {
+	if indent, own := f.lineOf(path); own && len(starts) == 0 && blank(*c.end) && !bytes.ContainsRune(*c.end, '\n') {
+		if !slices.Contains(f.Made, pointer(path)) {
 			f.Inside[pointer(path)] = string(*c.end)
 		}
-		head, closing, broken = "", strings.Repeat(f.level, len(path)), true
-		indent = closing + f.level
+		*c.end = hujson.Extra(f.newline + indent)
 	}
-	before := ""
+	head, closing, broken := cutLine(*c.end)
+	before, indent := "", closing+f.level
+	if len(starts) > 0 {
+		_, last, own := cutLine(*starts[len(starts)-1])
+		before, indent, broken = f.space, last, broken && own
+	}
+	lines := strings.NewReplacer(",\n", ","+f.space, "\n", "")
+	prefix, level := "", ""
 	if broken {
-		var laidOut bytes.Buffer
-		if err := json.Indent(&laidOut, value, indent, f.level); err != nil {
-			return err
-		}
 		// A comment at the end of the last line stays on that line.
-		value, before = bytes.ReplaceAll(laidOut.Bytes(), []byte("\n"), []byte(f.newline)), head+f.newline+indent
-		*c.end = hujson.Extra(f.newline + closing)
+		*c.end = (*c.end)[len(head):]
+		newline := strings.TrimSuffix(string(*c.end), closing)
+		before, prefix, level, lines = head+newline+indent, indent, f.level, strings.NewReplacer("\n", newline)
 	}
-	parsed, err := hujson.Parse(value)
+	var laidOut bytes.Buffer
+	if err := json.Indent(&laidOut, value, prefix, level); err != nil {
+		return err
+	}
+	parsed, err := hujson.Parse([]byte(lines.Replace(laidOut.String())))
 	if err != nil {
 		return err
 	}
-	c.push(key, parsed, before, broken)
+	for v := range parsed.All() {
+		if string(v.BeforeExtra) == " " {
+			v.BeforeExtra = hujson.Extra(f.space)
+		}
+	}
+	c.push(key, parsed, before, f.space)
 	return nil
+}
+
+// lineOf returns the indentation of the member at path, if it has its line to itself.
+func (f *File) lineOf(path []string) (indent string, own bool) {
+	if len(path) == 0 {
+		return "", true
+	}
+	if parent, ok := f.find(path[:len(path)-1]).Value.(*hujson.Object); ok {
+		_, indent, own = cutLine(parent.Members[memberIndex(parent, path[len(path)-1])].Name.BeforeExtra)
+	}
+	return indent, own
 }
 
 // Remove takes the item at index out of the list at path, and with it the
@@ -188,6 +207,9 @@ func (f *File) Remove(index int, path ...string) {
 		c, name := containerOf(f.find(path)), pointer(path)
 		if c.remove(index); len(c.starts()) > 0 {
 			return
+		}
+		if !blank(*c.end) {
+			return // it holds a person's comment
 		}
 		if inside, ok := f.Inside[name]; ok && !slices.Contains(f.Made, name) {
 			*c.end = hujson.Extra(inside)
@@ -204,6 +226,8 @@ func (f *File) Remove(index int, path ...string) {
 		index, path = memberIndex(parent, path[len(path)-1]), path[:len(path)-1]
 	}
 }
+
+func blank(extra hujson.Extra) bool { return len(bytes.TrimSpace(extra)) == 0 }
 
 func pointer(path []string) string { return strings.Join(path, "/") }
 
