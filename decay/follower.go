@@ -2,6 +2,7 @@ package decay
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,10 +33,10 @@ type Follower struct {
 type feed struct {
 	stream   *trace.Stream
 	monitors map[string]*Monitor
-	// size is how much of the file has been read, and tail the last bytes of
+	// size is how much of the file has been read, and tail a hash of the end of
 	// that, by which a file that was rewritten is told from one that grew.
 	size int64
-	tail []byte
+	tail string
 }
 
 func newFeed(name string) *feed {
@@ -86,7 +87,7 @@ func (f *Follower) pollFile(path string) ([]Alert, error) {
 		return nil, err
 	}
 	fd := f.feeds[path]
-	intact := fd != nil && info.Size() >= fd.size && bytes.Equal(tailOf(file, fd.size), fd.tail)
+	intact := fd != nil && info.Size() >= fd.size && tailOf(file, fd.size) == fd.tail
 	if intact && info.Size() == fd.size {
 		return nil, nil
 	}
@@ -98,10 +99,10 @@ func (f *Follower) pollFile(path string) ([]Alert, error) {
 	return f.read(fd, io.NewSectionReader(file, fd.stream.Offset(), fd.size-fd.stream.Offset()), false)
 }
 
-func tailOf(file io.ReaderAt, size int64) []byte {
+func tailOf(file io.ReaderAt, size int64) string {
 	tail := make([]byte, min(size, 256))
 	n, _ := file.ReadAt(tail, size-int64(len(tail)))
-	return tail[:n]
+	return fmt.Sprintf("%x", sha256.Sum256(tail[:n]))
 }
 
 // read judges the calls in r, up to the first alert if so asked.
@@ -160,43 +161,54 @@ func (f *Follower) Report() *Report {
 	return report
 }
 
+// A follower is saved as a line of JSON and then its streams, which grow with
+// the session and so are not parsed a second time as part of it.
 type savedFeed struct {
-	Stream   json.RawMessage
+	// From and To say where the feed's stream is, after that line.
+	From, To int
 	Monitors map[string]json.RawMessage
 	Size     int64
-	Tail     []byte
+	Tail     string
 }
 
 // MarshalBinary saves the follower. The result is a cache: it holds the
-// commands of calls that have not ended, and another version may refuse it.
+// masked commands of calls that have not ended, and another version may refuse it.
 func (f *Follower) MarshalBinary() ([]byte, error) {
 	feeds := map[string]savedFeed{}
-	for path, fd := range f.feeds {
+	var streams []byte
+	for _, path := range slices.Sorted(maps.Keys(f.feeds)) {
+		fd := f.feeds[path]
 		stream, err := fd.stream.MarshalBinary()
 		if err != nil {
 			continue // it cannot be resumed, and is read afresh
 		}
-		feeds[path] = savedFeed{stream, map[string]json.RawMessage{}, fd.size, fd.tail}
+		feeds[path] = savedFeed{len(streams), len(streams) + len(stream), map[string]json.RawMessage{}, fd.size, fd.tail}
+		streams = append(streams, stream...)
 		for id, m := range fd.monitors {
 			if feeds[path].Monitors[id], err = m.MarshalBinary(); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return json.Marshal(feeds)
+	head, err := json.Marshal(feeds)
+	return slices.Concat(head, []byte("\n"), streams), err
 }
 
 // UnmarshalBinary restores a follower that was saved with the same options.
 // After an error it is unchanged, and can simply poll.
 func (f *Follower) UnmarshalBinary(data []byte) error {
 	var saved map[string]savedFeed
-	if err := json.Unmarshal(data, &saved); err != nil {
+	head, streams, _ := bytes.Cut(data, []byte("\n"))
+	if err := json.Unmarshal(head, &saved); err != nil {
 		return fmt.Errorf("saved follower: %w", err)
 	}
 	feeds := map[string]*feed{}
 	for path, s := range saved {
+		if s.From < 0 || s.From > s.To || s.To > len(streams) {
+			return errors.New("saved follower: cut short")
+		}
 		fd := newFeed(path)
-		err := fd.stream.UnmarshalBinary(s.Stream)
+		err := fd.stream.UnmarshalBinary(streams[s.From:s.To])
 		for id, state := range s.Monitors {
 			fd.monitors[id] = newMonitor(f.cfg)
 			err = errors.Join(err, fd.monitors[id].UnmarshalBinary(state))

@@ -1,14 +1,18 @@
 package trace
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/repick/repick/internal/input"
+	"github.com/repick/repick/internal/mask"
 	"github.com/repick/repick/internal/reader"
 )
 
@@ -130,6 +134,8 @@ func (s *Stream) session(raw *reader.Session) Session {
 // streamVersion changes with the saved form of a stream or of any decoder.
 const streamVersion = 1
 
+// A stream is saved as a line of JSON and then the keys of the calls that it has
+// seen. Only they grow with the session, so they bypass the JSON parser.
 type savedStream struct {
 	Version           int
 	Format            string
@@ -143,12 +149,19 @@ type savedStream struct {
 
 // MarshalBinary saves the stream. The result is a cache: it holds the commands
 // of calls that have not ended, and another version of this package may refuse it.
+// Secrets are masked in it, and so in those calls when a restored stream yields them.
 func (s *Stream) MarshalBinary() ([]byte, error) {
 	if s.recoded {
 		return nil, fmt.Errorf("%s: a compressed or UTF-16 file cannot be resumed", s.d.name)
 	}
+	log := s.d.log
+	log.Seen = reader.KeySet{}
+	log.Done, log.Pending = maskedCalls(log.Done), maps.Clone(log.Pending)
+	for id, calls := range log.Pending {
+		log.Pending[id] = maskedCalls(calls)
+	}
 	saved := savedStream{
-		Version: streamVersion, Position: s.d.split.Position, Log: &s.d.log,
+		Version: streamVersion, Position: s.d.split.Position, Log: &log,
 		Damaged: s.d.damaged, Settled: s.settled, Unproven: s.d.unproven, Stray: s.d.stray,
 	}
 	if s.d.format != nil {
@@ -156,16 +169,53 @@ func (s *Stream) MarshalBinary() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		saved.Format, saved.Decoder = s.d.format.Name, state
+		saved.Format, saved.Decoder = s.d.format.Name, maskedOpenings(state)
 	}
-	return json.Marshal(saved)
+	head, err := json.Marshal(saved)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := s.d.log.Seen.MarshalText()
+	return slices.Concat(head, []byte("\n"), keys), err
+}
+
+// maskedCalls returns copies without secrets. In a command line each becomes a
+// variable, so that the line still parses, and a reader that pairs a result
+// with its command takes it for one that is known only in part.
+func maskedCalls(calls []*reader.Call) []*reader.Call {
+	copies := make([]*reader.Call, len(calls))
+	for i, call := range calls {
+		c := *call
+		c.Args, c.Result.Opening = mask.Text(c.Args), mask.Text(c.Result.Opening)
+		if c.Shell && c.Args != call.Args {
+			c.Args = strings.ReplaceAll(c.Args, "***", "${MASKED}")
+		}
+		copies[i] = &c
+	}
+	return copies
+}
+
+// maskedOpenings masks the only output that a decoder's state holds: the first
+// line of each [reader.Result] that waits for its call.
+func maskedOpenings(state []byte) []byte {
+	key := []byte(`"Opening":`)
+	parts := bytes.Split(state, key)
+	for i := 1; i < len(parts); i++ {
+		var opening string
+		if d := json.NewDecoder(bytes.NewReader(parts[i])); d.Decode(&opening) == nil {
+			masked, _ := json.Marshal(mask.Text(opening)) // a string cannot fail
+			parts[i] = append(masked, parts[i][d.InputOffset():]...)
+		}
+	}
+	return bytes.Join(parts, key)
 }
 
 // UnmarshalBinary restores a saved stream. After an error, start a new one.
 func (s *Stream) UnmarshalBinary(data []byte) error {
 	d := NewStream("").d
 	saved := savedStream{Log: &d.log}
-	if err := json.Unmarshal(data, &saved); err != nil {
+	head, keys, _ := bytes.Cut(data, []byte("\n"))
+	if err := errors.Join(json.Unmarshal(head, &saved), d.log.Seen.UnmarshalText(keys)); err != nil {
 		return fmt.Errorf("saved stream: %w", err)
 	}
 	at := slices.IndexFunc(formats, func(f *reader.Format) bool { return f.Name == saved.Format && f.New != nil })
