@@ -31,8 +31,8 @@ const (
 type HookOptions struct {
 	// Host is "claude", "codex" or "gemini". It is required.
 	Host string
-	// Dir is the state folder (".repick"). A relative one is looked for in the
-	// agent's directory and above it.
+	// Dir is the state folder (".repick"). A relative one is looked for in and
+	// above the directory in which the agent started, then the one it is in.
 	Dir string
 	// OnDecay is Warn by default, and Decay sets its rules.
 	OnDecay OnDecay
@@ -58,10 +58,12 @@ func (o *HookOptions) check() (*host.Host, error) {
 // the same, because agents take other codes for a denial.
 func Hook(ctx context.Context, in io.Reader, out io.Writer, opts *HookOptions) error {
 	h := &hook{HookOptions: *cmp.Or(opts, &HookOptions{}), host: &host.Host{}, event: &host.Event{}}
-	// A fault in judging decay must not cost a denial.
 	fault := guarded(func() error { return h.start(in) })
 	if fault == nil && (h.event.Before || h.event.After) {
-		fault = errors.Join(guarded(h.enforce), guarded(func() error { return h.judge(ctx) }))
+		// A denial does not wait for decay to be judged: past the time-out it would be lost.
+		if fault = guarded(h.enforce); h.answer.Deny == "" {
+			fault = errors.Join(fault, guarded(func() error { return h.judge(ctx) }))
+		}
 	}
 	if fault != nil {
 		h.answer.Message = strings.TrimSpace(h.answer.Message + " repick: " + strings.ReplaceAll(fault.Error(), "\n", "; "))
@@ -98,7 +100,7 @@ func (h *hook) start(in io.Reader) error {
 		return fmt.Errorf("nothing is enforced: %w", err)
 	}
 	h.host, h.event = named, event
-	h.state = locate(h.Dir, event.Dir, os.Getenv(named.ProjectVariable), ".")
+	h.state = locate(h.Dir, os.Getenv(named.ProjectVariable), event.Dir, ".")
 	return nil
 }
 
@@ -118,7 +120,14 @@ func (h *hook) enforce() (err error) {
 	return nil
 }
 
-func refusal(rule *retune.Rule) string { return reader.Refusal + ". " + rule.String() }
+// refusal tells a model why a call is denied, and what to do next.
+func refusal(rule *retune.Rule) string {
+	text := reader.Refusal + ". " + rule.String()
+	if rule.Instead == "" {
+		text += " Do not retry it; use another tool."
+	}
+	return text
+}
 
 func (h *hook) deny(reason string) error {
 	if h.Observe {

@@ -23,11 +23,11 @@ import (
 // inside the installed time-out, past which a denial would be lost.
 const lockWait = 3 * time.Second
 
-// A memory is what the hooks of one session share. It is a cache.
+// A memory is what the hooks of one session share. It is a cache, kept as a
+// line of JSON and then the saved follower.
 type memory struct {
 	// Told lists the subagents and classes that have had their warning.
-	Told     []string
-	Follower json.RawMessage
+	Told []string
 }
 
 // judge reads what the session's file has gained, and acts on its alerts.
@@ -61,10 +61,11 @@ func (h *hook) judge(ctx context.Context) error {
 func (h *hook) judgeWith(follower *decay.Follower, path string) error {
 	var m memory
 	old, err := os.ReadFile(path)
+	head, saved, _ := bytes.Cut(old, []byte("\n"))
 	if err != nil {
 		forgetOldSessions(filepath.Dir(path))
-	} else if json.Unmarshal(old, &m) == nil {
-		_ = follower.UnmarshalBinary(m.Follower) // if not, the file is read afresh
+	} else if json.Unmarshal(head, &m) == nil {
+		_ = follower.UnmarshalBinary(saved) // if not, the file is read afresh
 	}
 	_, fault := follower.Poll()
 	if fault != nil && !m.tell("fault") {
@@ -75,10 +76,11 @@ func (h *hook) judgeWith(follower *decay.Follower, path string) error {
 			fault = errors.Join(fault, h.act(alert, &m))
 		}
 	}
-	if m.Follower, err = follower.MarshalBinary(); err != nil {
+	if saved, err = follower.MarshalBinary(); err != nil {
 		return err
 	}
-	data, err := json.Marshal(m)
+	head, err = json.Marshal(m)
+	data := slices.Concat(head, []byte("\n"), saved)
 	if err != nil || bytes.Equal(data, old) {
 		return errors.Join(fault, err)
 	}
@@ -102,7 +104,7 @@ func (h *hook) act(alert decay.Alert, m *memory) error {
 	// A warning is for the agent whose calls fail. The session's own agent also
 	// gets those that a subagent ended too soon to hear.
 	mine := h.event.Subagent == "" || alert.Subagent != "" && strings.HasSuffix(alert.Subagent, h.event.Subagent)
-	heard := h.answer.Deny == "" && (h.event.After || h.host.ContextBefore)
+	heard := h.event.After || h.host.ContextBefore
 	if mine && heard && m.tell(alert.Subagent+" "+alert.Class) {
 		h.answer.Message = strings.TrimSpace(h.answer.Message + " repick: this session is decaying: " + alert.String())
 		h.answer.Context = strings.TrimSpace(h.answer.Context + " repick has measured that this session is decaying: " + alert.String() +

@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -41,11 +43,9 @@ func install(c *cli.Context, do func(string, *gate.InstallOptions) (*gate.Instal
 	if err != nil {
 		return err
 	}
-	opts := &gate.InstallOptions{HookOptions: *hook, Program: c.String("program"), DryRun: c.Bool("dry-run")}
-	if opts.Program == "" {
-		if opts.Program, err = os.Executable(); err != nil {
-			return err
-		}
+	opts := &gate.InstallOptions{HookOptions: *hook, DryRun: c.Bool("dry-run")}
+	if opts.Program, err = hookProgram(c.String("program")); err != nil {
+		return err
 	}
 	for _, flag := range hookDecayFlags() {
 		if name := flag.Names()[0]; c.IsSet(name) {
@@ -60,8 +60,8 @@ func install(c *cli.Context, do func(string, *gate.InstallOptions) (*gate.Instal
 	if err != nil {
 		return err
 	}
-	if done.Command != "" && strings.Contains(opts.Program, "go-build") {
-		render.Warn(c.App.ErrWriter, "this program was built by go run and will not last; go install it, and install again")
+	if doubt := doubtAbout(opts.Program); done.Command != "" && doubt != "" {
+		render.Warn(c.App.ErrWriter, doubt)
 	}
 	switch {
 	case c.Bool("json"):
@@ -72,4 +72,38 @@ func install(c *cli.Context, do func(string, *gate.InstallOptions) (*gate.Instal
 		return err
 	}
 	return show(c, func(p *render.Page) { p.Installation(done.File, done.Changed, done.Command, done.Withdrawn, done.ToDo) })
+}
+
+// hookProgram returns the program that the agent is to run, from any folder.
+func hookProgram(named string) (string, error) {
+	if named != "" {
+		if filepath.Base(named) == named {
+			return named, nil
+		}
+		return filepath.Abs(named)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	// A package manager's link outlives an upgrade, and the file behind it does not.
+	link, _ := exec.LookPath(os.Args[0])
+	linked, _ := os.Stat(link)
+	if info, err := os.Stat(self); err == nil && os.SameFile(info, linked) {
+		return filepath.Abs(link)
+	}
+	return self, nil
+}
+
+// doubtAbout says why an agent may fail to start the program, or returns "".
+func doubtAbout(program string) string {
+	switch _, err := exec.LookPath(program); {
+	case err != nil:
+		return fmt.Sprintf("%q is not a program here; without it nothing is enforced, and Gemini CLI denies every call", program)
+	case strings.Contains(program, "go-build"):
+		return "this program was built by go run and will not last; go install it, and install again"
+	case runtime.GOOS == "windows" && strings.ContainsAny(program, " ()&'~"):
+		return "only Git Bash can start a quoted path; put repick on the PATH, and install with --program repick"
+	}
+	return ""
 }

@@ -76,8 +76,9 @@ func withdrawn(p *retune.Policy, shell string, builtIn []string) (tools []string
 }
 
 func claudeEntries(p *retune.Policy) []Entry {
+	// Read is left to the hook, because a deny rule on it also forbids writing.
 	tools, mcp := withdrawn(p, "Bash", []string{
-		"Agent", "Edit", "Glob", "Grep", "LSP", "NotebookEdit", "Read", "Skill", "TodoWrite", "WebFetch", "WebSearch", "Write",
+		"Agent", "Edit", "Glob", "Grep", "LSP", "NotebookEdit", "Skill", "TodoWrite", "WebFetch", "WebSearch", "Write",
 	})
 	for _, name := range mcp {
 		if name[1] == "" {
