@@ -139,7 +139,7 @@ func (h *History) Summary() string {
 		return fmt.Sprintf("Cannot tell: a comparison needs %d sessions on each side; found %s in %s",
 			leastSessions, words.Count(h.Sessions, "session"), words.Count(len(h.Groups), "group"))
 	}
-	return "No change" + over + " that chance could not explain"
+	return "No clear change" + over
 }
 
 // A Grouping is what sessions are grouped by.

@@ -67,7 +67,7 @@ func newApp() *cli.App {
 		Version: version.String(),
 		Commands: []*cli.Command{
 			abCommand(), watchCommand(), guardCommand(), baselineCommand(), trendCommand(), callsCommand(), tasksCommand(),
-			initCommand(), recordCommand(), listCommand(), retuneCommand(), gateCommand(),
+			initCommand(), recordCommand(), listCommand(), retuneCommand(), gateCommand(), completionCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			c.App.Writer = c.App.ErrWriter

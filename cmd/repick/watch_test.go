@@ -191,7 +191,7 @@ func TestTrendChecksAnUpdate(t *testing.T) {
 	for day := 9; day <= 16; day++ {
 		u.write(fmt.Sprintf("shop/%d.jsonl", day), shellCalls(fmt.Sprint("s", day), u.path("shop"), time.Date(2026, 3, day, 12, 0, 0, 0, time.Local), 10, 0))
 	}
-	u.expect(0, "No change over 16 sessions", "trend", ".", "--check")
+	u.expect(0, "No clear change over 16 sessions", "trend", ".", "--check")
 	u.write("shop/17.jsonl.gz", "\x1f\x8b\x08 breaks off")
 	u.expect(2, "could not be read", "trend", ".", "--check")
 }

@@ -1,4 +1,5 @@
-// Embed shows the library at work: it compares two runs and judges a session.
+// Embed shows the library at work: it compares two runs, makes a policy of the
+// result, and judges a session. Run it from the top of the repository:
 //
 //	go run ./examples/embed
 package main
@@ -10,30 +11,26 @@ import (
 
 	"github.com/repick/repick/abtest"
 	"github.com/repick/repick/decay"
+	"github.com/repick/repick/retune"
 	"github.com/repick/repick/trace"
 )
 
 func main() {
-	before, after := load("examples/claude-code-trace.jsonl"), load("examples/codex-trace.jsonl")
-	report, err := abtest.Compare(before, after, nil)
-	check(err)
-	for _, blame := range report.Blamed {
-		fmt.Printf("%s lost %d tasks (%s evidence)\n", blame.Tool, blame.Losses, blame.Strength)
-	}
+	ctx := context.Background()
+	before := must(trace.Load(ctx, []string{"examples/claude-code-trace.jsonl"}, nil))
+	after := must(trace.Load(ctx, []string{"examples/codex-trace.jsonl"}, nil))
+	report := must(abtest.Compare(before, after, nil))
+	policy := must(retune.Build(report, nil))
+	fmt.Println(report.Summary)
+	fmt.Println(policy.CheckCommand("Bash", "cd src && grep -r x"))
 
-	health, err := decay.Watch(load("examples/decayed.jsonl"), nil)
-	check(err)
-	fmt.Println(health.Summary())
+	session := must(trace.Load(ctx, []string{"examples/decayed.jsonl"}, nil))
+	fmt.Println(must(decay.Watch(session, nil)).Summary())
 }
 
-func load(path string) *trace.Run {
-	run, err := trace.Load(context.Background(), []string{path}, nil)
-	check(err)
-	return run
-}
-
-func check(err error) {
+func must[T any](value T, err error) T {
 	if err != nil {
 		log.Fatal(err)
 	}
+	return value
 }

@@ -78,13 +78,7 @@ func findCommand(app *cli.App, args []string) (path []string, command *cli.Comma
 }
 
 func unknownCommand(app *cli.App, path []string, word string, choices []*cli.Command) error {
-	var names []string
-	for _, c := range choices {
-		if !c.Hidden {
-			names = append(names, c.Name)
-		}
-	}
-	return fmt.Errorf("unknown command %q%s (see %s --help)", strings.Join(append(path, word), " "), words.Hint(word, names),
+	return fmt.Errorf("unknown command %q%s (see %s --help)", strings.Join(append(path, word), " "), words.Hint(word, namesOf(choices)),
 		strings.Join(append([]string{app.Name}, path...), " "))
 }
 
@@ -111,11 +105,7 @@ func takeFlag(command *cli.Command, word string, rest []string) (given, left []s
 	name, value, inline := strings.Cut(strings.TrimLeft(word, "-"), "=")
 	flag := lookup(command, name)
 	if flag == nil {
-		var names []string
-		for _, f := range command.Flags {
-			names = append(names, "--"+f.Names()[0])
-		}
-		return nil, nil, fmt.Errorf("unknown flag %s%s", strings.TrimSuffix(word, "="+value), words.Hint("--"+name, names))
+		return nil, nil, fmt.Errorf("unknown flag %s%s", strings.TrimSuffix(word, "="+value), words.Hint("--"+name, flagsOf(command)))
 	}
 	long := "--" + flag.Names()[0]
 	if _, isBool := flag.(*cli.BoolFlag); isBool && !inline {

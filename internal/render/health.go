@@ -108,7 +108,7 @@ func (p *Page) session(s decay.Session) {
 	p.list(neutral, alerts)
 	t := table{columns: []column{
 		{title: "class", shrink: 14}, {title: "results", number: true, drop: 2}, {title: "baseline", number: true}, {title: "bound", number: true, drop: 3},
-		{title: "latest", number: true}, {title: "bound", number: true, drop: 3}, {title: "curve", drop: 1}, {title: "finding", shrink: 20},
+		{title: "latest", number: true}, {title: "bound", number: true, drop: 3}, {title: "curve", drop: 1}, {title: "finding"},
 	}}
 	for _, w := range Workers(s) {
 		for _, c := range w.Classes {

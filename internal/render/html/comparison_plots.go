@@ -22,7 +22,7 @@ type forest struct {
 type forestRow struct {
 	render.Line
 	Tone, Detail      string
-	Primary           bool
+	Primary, Partial  bool
 	At, From, To      float64
 	Known, Ranged     bool
 	OpenLow, OpenHigh bool // the interval runs off the axis
@@ -61,7 +61,7 @@ func newForest(r *abtest.Report, lines []render.Line, axis scale) forest {
 		f.Ticks = append(f.Ticks, label{X: axis.at(tick), Text: text})
 	}
 	for _, l := range lines {
-		row := forestRow{Line: l, Tone: sideTones[l.Better], Primary: l.Metric == r.Primary, Known: l.Estimate != nil, Ranged: l.Low != nil}
+		row := forestRow{Line: l, Tone: sideTones[l.Better], Primary: l.Metric == r.Primary, Partial: l.Pairs < r.Pairs, Known: l.Estimate != nil, Ranged: l.Low != nil}
 		if row.Known {
 			row.At = axis.at(*l.Estimate)
 		}
@@ -70,7 +70,7 @@ func newForest(r *abtest.Report, lines []render.Line, axis scale) forest {
 			row.From, row.To, row.OpenLow, row.OpenHigh = axis.at(*l.Low), axis.at(high), *l.Low < axis.low, high > axis.high
 		}
 		if row.Detail = words.PValue(l.PValue); l.Why != "" {
-			row.Detail += ", needs about " + l.Why + " tasks"
+			row.Detail += ", needs ~" + l.Why + " tasks"
 		}
 		f.Rows = append(f.Rows, row)
 	}

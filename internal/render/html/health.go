@@ -63,10 +63,7 @@ func sessionSection(s decay.Session) section {
 			}
 		}
 	}
-	slices.SortStableFunc(out.Plots, func(a, b plot) int {
-		rank := map[string]int{bad: -2, caution: -1}
-		return cmp.Compare(rank[a.Tone], rank[b.Tone])
-	})
+	out.Plots = findingsFirst(out.Plots)
 	return out
 }
 

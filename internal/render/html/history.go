@@ -21,9 +21,6 @@ func History(w io.Writer, h *decay.History, by string) error {
 		}
 		p.Findings = append(p.Findings, finding{Label: map[bool]string{true: "worse", false: "better"}[c.Worse], Text: c.String() + ".", Tone: changeTone(c), Behind: &files})
 	}
-	for _, note := range h.Notes {
-		p.Findings = append(p.Findings, finding{Label: "note", Text: note + ".", Tone: quiet})
-	}
 	var plots []plot
 	rateTable := table{Title: "Every class in every group", Heads: []string{"class", by, ">sessions", ">results", ">success (95% interval)"}}
 	classes, rates := render.ClassRates(h)
@@ -35,7 +32,7 @@ func History(w io.Writer, h *decay.History, by string) error {
 			}
 		}
 	}
-	p.add(section{Title: "Success by class of call", Plots: plots, Lead: "Bars are 95% intervals that treat the session as the unit. A hollow dot is one session, which gives none."})
+	p.add(section{Title: "Success by class of call", Plots: findingsFirst(plots), Lead: "Bars are 95% intervals that treat the session as the unit. A hollow dot is one session, which gives none."})
 	groups := table{Title: "Every group", Heads: []string{by, ">sessions", ">calls", ">reads per edit", ">median seconds", ">median tokens", ">median cost"}}
 	for _, g := range h.Groups {
 		texts := []string{g.Name, strconv.Itoa(g.Sessions), strconv.Itoa(g.Calls)}
@@ -46,8 +43,8 @@ func History(w io.Writer, h *decay.History, by string) error {
 		}
 		groups.add(texts...)
 	}
-	p.add(section{Title: "Effort", Lead: "These can move when error rates do not.", Plots: effortPlots(h)})
-	p.add(section{Title: "Details", Tables: []table{groups, rateTable}})
+	p.add(section{Title: "Effort", Lead: "These can move when error rates do not.", Plots: findingsFirst(effortPlots(h))})
+	p.add(section{Title: "Details", Tables: []table{groups, rateTable}, Notes: h.Notes})
 	return p.write(w)
 }
 
@@ -80,7 +77,7 @@ func groupPlot(h *decay.History, title, metric, class string) (plot, func(group 
 
 func ratePlot(h *decay.History, class string, rates []*decay.Rate) plot {
 	p, place := groupPlot(h, class, "success", class)
-	lowest := 0.9
+	lowest := 0.8
 	for _, rate := range rates {
 		if rate != nil && rate.Low != nil {
 			lowest = min(lowest, *rate.Low)

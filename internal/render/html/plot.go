@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/repick/repick/internal/words"
@@ -56,6 +57,12 @@ func (p *plot) path(class string, points [][2]float64) {
 		fmt.Fprintf(&text, "%.1f,%.1f ", 1000*point[0], 1000*(1-point[1]))
 	}
 	p.Paths = append(p.Paths, path{class, text.String()})
+}
+
+func findingsFirst(plots []plot) []plot {
+	rank := map[string]int{bad: -3, caution: -2, good: -1}
+	slices.SortStableFunc(plots, func(a, b plot) int { return rank[a.Tone] - rank[b.Tone] })
+	return plots
 }
 
 // grid draws the vertical axis.
@@ -118,4 +125,3 @@ func amounts(values []float64) scale {
 	}
 	return s
 }
-
