@@ -26,7 +26,7 @@ func (c *comparison) match() {
 		}
 	}
 	as, bs := left(c.baseline), left(c.candidate)
-	for _, p := range similar.Match(each(as, (*task).wording), each(bs, (*task).wording)) {
+	for _, p := range c.alike(each(as, (*task).wording), each(bs, (*task).wording)) {
 		m := Match{Baseline: as[p.A].sig, Candidate: bs[p.B].sig, Similarity: p.Similarity}
 		if !c.opts.MatchSimilar {
 			c.NearMisses = append(c.NearMisses, m)
@@ -41,6 +41,22 @@ func (c *comparison) match() {
 	})
 	sig := func(t *task) string { return t.sig }
 	c.Pairs, c.Unmatched = len(c.pairs), Unmatched{each(left(c.baseline), sig), each(left(c.candidate), sig)}
+}
+
+// mostUnasked is how many bytes of wording are searched for near misses when
+// nobody asked. Beyond it the search would take most of a comparison's time.
+const mostUnasked = 1 << 20
+
+func (c *comparison) alike(as, bs []string) []similar.Pair {
+	size := 0
+	for _, text := range slices.Concat(as, bs) {
+		size += len(text)
+	}
+	if size > mostUnasked && len(as) > 0 && len(bs) > 0 && !c.opts.MatchSimilar {
+		c.warnf("near-misses", "There are too many unmatched tasks to look for near misses unasked. --match similar pairs those that are worded alike.")
+		return nil
+	}
+	return similar.Match(as, bs)
 }
 
 func each(tasks []*task, text func(*task) string) []string {

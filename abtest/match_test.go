@@ -190,3 +190,11 @@ func TestPrecisionOnLabelledWordings(t *testing.T) {
 		t.Error("want 95% of the matches right, and a quarter of the true pairs found")
 	}
 }
+
+func TestNearMissesAreNotSoughtInHugeInput(t *testing.T) {
+	long := strings.Repeat("word ", 120_000)
+	report, err := abtest.Compare(worded("Fix "+long), worded("Please fix "+long), nil)
+	if err != nil || len(report.NearMisses) != 0 || report.Warnings[0].Code != "near-misses" {
+		t.Errorf("got %v, %v", report.Warnings, err)
+	}
+}

@@ -57,8 +57,9 @@ func TestTrendVerdicts(t *testing.T) {
 	fine, poor, byVersion := good(20), good(10)+bad(10), decay.TrendOptions{By: decay.ByVersion}
 	h := trend(t, update(fine, poor), byVersion)
 	equal(t, "changes", len(h.Changes), 1)
+	equal(t, "sessions behind it", len(h.Changes[0].Files), 5)
 	equal(t, "change", h.Changes[0], decay.Change{
-		Metric: "success", Class: "read", From: "codex 0.9.0", To: "codex 0.10.0", At: 1, Before: 1, After: 0.5, Worse: true, P: h.Changes[0].P,
+		Metric: "success", Class: "read", From: "codex 0.9.0", To: "codex 0.10.0", At: 1, Before: 1, After: 0.5, Worse: true, P: h.Changes[0].P, Files: h.Changes[0].Files,
 	})
 	equal(t, "worse", h.Verdict(), decay.Decayed)
 	equal(t, "better", trend(t, update(poor, fine), byVersion).Verdict(), decay.Healthy)

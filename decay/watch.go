@@ -3,6 +3,7 @@ package decay
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -21,7 +22,12 @@ func Watch(run *trace.Run, opts *Options) (*Report, error) {
 		return nil, errors.New("no run to watch")
 	}
 	report := &Report{}
-	for _, attempt := range run.Attempts {
+	for n, attempt := range run.Attempts {
+		if attempt.IsExport() {
+			// Its session is named by the task's wording, which a saved baseline must not hold.
+			attempt.Sessions = slices.Clone(attempt.Sessions)
+			attempt.Sessions[0].ID = fmt.Sprint("task-", n+1)
+		}
 		recent, undated := activeSince(attempt.Sessions, cmp.Or(opts, &Options{}).Since)
 		if !recent {
 			continue

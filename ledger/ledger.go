@@ -1,6 +1,6 @@
 // Package ledger keeps runs on disk, since agents delete their transcripts.
 //
-// Call [Open], then [Ledger.Record] to store a run and [Ledger.Load] to turn a
+// Call [Open], then [Ledger.RecordFiles] or [Ledger.Record] to store a run, and [Ledger.Load] to turn a
 // run id or a path into one. A run read back compares exactly as its files do.
 // The ledger holds no tool output, and secrets in commands and prompts are masked.
 //

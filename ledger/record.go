@@ -38,6 +38,8 @@ type Receipt struct {
 	// Updated counts the attempts that the run had already.
 	Updated  int      `json:"updated"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Skipped is what [Ledger.RecordFiles] passed over.
+	Skipped []trace.Problem `json:"-"`
 }
 
 // Record adds a run's attempts to the run of that id, all or nothing. An

@@ -2,7 +2,6 @@ package retune
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/repick/repick/internal/atomicfile"
 	"github.com/repick/repick/internal/input"
 )
 
@@ -87,25 +85,4 @@ func describe(err error, data []byte) string {
 		return ": not a JSON object"
 	}
 	return ": " + err.Error()
-}
-
-// Update replaces the policy at path with what change makes of it. change gets
-// nil if there is no policy, and may return nil to leave things as they are.
-// Updates by other processes wait their turn, and a reader always sees a whole file.
-func Update(ctx context.Context, path string, change func(current *Policy) (*Policy, error)) error {
-	return atomicfile.Locked(ctx, path, func() error {
-		current, err := Load(path)
-		if err != nil {
-			return err
-		}
-		next, err := change(current)
-		if err != nil || next == nil {
-			return err
-		}
-		data, err := json.MarshalIndent(next, "", "  ")
-		if err != nil {
-			return err
-		}
-		return atomicfile.Write(path, append(data, '\n'))
-	})
 }

@@ -24,7 +24,7 @@ func file(t *testing.T, content string) string {
 func TestVersion1StillOpens(t *testing.T) {
 	got, err := retune.Load("testdata/v1/retune.json")
 	want := &retune.Policy{Allowed: []string{"find"}, Blocked: []string{"cat", "grep"}, Evidence: "ab:run-A:run-B", Rules: []retune.Rule{
-		{Tool: "cat", Strength: retune.Manual, Reason: "the user blocked it", Tasks: []string{}},
+		{Tool: "cat", Strength: retune.Manual, Reason: "the project has a rule against it", Tasks: []string{}},
 		{
 			Tool: "grep", Strength: "weak", Reason: "it lost 3 tasks and won 0 in run-A against run-B (weak evidence, p = 0.25)", Losses: 3, P: new(0.25),
 			Tasks: []string{"find-dead-code", "refactor-auth-module", "rename-symbol-everywhere"}, Instead: "lsp-symbol",
@@ -58,7 +58,7 @@ func TestNewerAndBrokenFilesAreRefusedAndKept(t *testing.T) {
 		"":                              "not valid JSON",
 	} {
 		path := file(t, content)
-		err := retune.Update(t.Context(), path, func(*retune.Policy) (*retune.Policy, error) { return &retune.Policy{}, nil })
+		_, _, err := retune.Update(t.Context(), path, nil, &retune.UpdateOptions{Block: []string{"cat"}})
 		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), want) || string(after) != content {
 			t.Errorf("%q gave %v and became %q", content, err, after)
 		}

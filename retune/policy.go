@@ -136,5 +136,5 @@ func (p *Policy) rule(tool string) Rule {
 }
 
 func manualRule(tool string) Rule {
-	return Rule{Tool: tool, Strength: Manual, Reason: "the user blocked it", Tasks: []string{}}
+	return Rule{Tool: tool, Strength: Manual, Reason: "the project has a rule against it", Tasks: []string{}}
 }

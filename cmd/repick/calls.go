@@ -59,7 +59,7 @@ func calls(c *cli.Context) error {
 		return err
 	}
 	if render.Skipped(c.App.ErrWriter, skipped); !read {
-		return fmt.Errorf("found no transcript in %s", strings.Join(c.Args().Slice(), ", "))
+		return fmt.Errorf("found no %s in %s", strings.TrimSpace(opts.Agent+" transcript"), strings.Join(c.Args().Slice(), ", "))
 	}
 	return unread(skipped)
 }

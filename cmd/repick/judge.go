@@ -108,9 +108,6 @@ func judge(c *cli.Context, then func(*cli.Context, *decay.Report) error) error {
 	if err != nil {
 		return err
 	}
-	if c.Command.Name == "baseline" {
-		hideTasks(run)
-	}
 	report, err := decay.Watch(run, opts)
 	if err != nil {
 		return err

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
 	"os"
-	"reflect"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -13,7 +10,6 @@ import (
 	"github.com/repick/repick/internal/render"
 	"github.com/repick/repick/ledger"
 	"github.com/repick/repick/retune"
-	"github.com/repick/repick/trace"
 )
 
 func recordCommand() *cli.Command {
@@ -50,25 +46,11 @@ func record(c *cli.Context) error {
 	if policy != nil {
 		opts.Blocked, opts.Evidence, opts.Blocks = policy.Blocked, policy.Evidence, func(tool string) bool { return policy.Check(tool) != nil }
 	}
-	var run *trace.Run
-	var receipt *ledger.Receipt
-	// Another process may record the original of a fork while this one reads the
-	// fork. Record then refuses, and the files are read against the changed run.
-	for refusal := error(nil); receipt == nil; {
-		earlier, err := runs.Read(id)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if refusal != nil && (reflect.DeepEqual(earlier, read.Earlier) || slices.ContainsFunc(paths, readsOnce)) {
-			return refusal
-		}
-		read.Earlier = earlier
-		if run, err = trace.Load(c.Context, paths, read); err != nil {
-			return err
-		}
-		receipt, refusal = runs.Record(c.Context, id, run, opts)
+	receipt, err := runs.RecordFiles(c.Context, id, paths, read, opts)
+	if err != nil {
+		return err
 	}
-	render.Skipped(c.App.ErrWriter, run.Skipped)
+	render.Skipped(c.App.ErrWriter, receipt.Skipped)
 	for _, warning := range receipt.Warnings {
 		render.Warn(c.App.ErrWriter, warning)
 	}
@@ -76,10 +58,4 @@ func record(c *cli.Context) error {
 		return render.JSON(c.App.Writer, receipt, false)
 	}
 	return say(c, render.Receipt(id, receipt))
-}
-
-// readsOnce reports whether path is standard input or a pipe.
-func readsOnce(path string) bool {
-	info, err := os.Stat(path)
-	return path == "-" || err != nil || !info.IsDir() && !info.Mode().IsRegular()
 }

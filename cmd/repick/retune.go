@@ -2,15 +2,11 @@ package main
 
 import (
 	"errors"
-	"io"
-	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/abtest"
-	"github.com/repick/repick/internal/atomicfile"
 	args "github.com/repick/repick/internal/cli"
 	"github.com/repick/repick/internal/render"
 	"github.com/repick/repick/retune"
@@ -37,42 +33,22 @@ func retuneAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	opts := &retune.UpdateOptions{Block: c.StringSlice("block"), Allow: c.StringSlice("allow"), Reset: c.Bool("reset")}
+	asked := report != nil || len(opts.Block)+len(opts.Allow) > 0 || opts.Reset
+	opts.DryRun = c.Bool("dry-run") || !asked
 	path := policyPath(c)
-	var current *retune.Policy
-	if !c.Bool("reset") {
-		if current, err = retune.Load(path); err != nil {
-			return err
-		}
-	}
-	opts := retune.Options{Current: current, Block: c.StringSlice("block"), Allow: c.StringSlice("allow")}
-	policy, err := retune.Build(report, &opts)
-	if err != nil {
-		return err
-	}
-	empty := current == nil && len(policy.Blocked) == 0
-	asked := report != nil || len(opts.Block)+len(opts.Allow) > 0
-	switch {
-	case c.Bool("dry-run"):
-	case c.Bool("reset"):
-		err = reset(c, path, policy)
-	case asked && !empty:
-		err = retune.Update(c.Context, path, func(latest *retune.Policy) (*retune.Policy, error) {
-			current, opts.Current = latest, latest
-			policy, err = retune.Build(report, &opts)
-			return policy, err
-		})
-	}
+	before, after, err := retune.Update(c.Context, path, report, opts)
 	switch {
 	case err != nil:
 		return err
-	case empty && !c.Bool("json"):
-		return show(c, func(p *render.Page) { p.NoPolicy(path, c.Bool("reset") && !c.Bool("dry-run"), policy) })
+	case before == nil && len(after.Blocked) == 0 && !c.Bool("json"):
+		return show(c, func(p *render.Page) { p.NoPolicy(path, opts.Reset && !opts.DryRun, after) })
 	case c.Bool("json") || c.Bool("dry-run"):
-		return render.JSON(c.App.Writer, policy, true)
+		return render.JSON(c.App.Writer, after, true)
 	case !asked:
-		return show(c, func(p *render.Page) { p.Policy("In force in "+path, nil, policy) })
+		return show(c, func(p *render.Page) { p.Policy("In force in "+path, nil, after) })
 	}
-	return show(c, func(p *render.Page) { p.Policy("Wrote "+path, current, policy) })
+	return show(c, func(p *render.Page) { p.Policy("Wrote "+path, before, after) })
 }
 
 // evidence returns the comparison that the arguments ask for, or nil.
@@ -94,21 +70,4 @@ func evidence(c *cli.Context) (*abtest.Report, error) {
 		render.Warn(c.App.ErrWriter, w.Code+": "+w.Message)
 	}
 	return report, nil
-}
-
-// reset puts policy in the place of whatever is at path, even a broken file,
-// in one step. A policy that blocks nothing leaves no file.
-func reset(c *cli.Context, path string, policy *retune.Policy) error {
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && len(policy.Blocked) == 0 {
-		return nil
-	}
-	return atomicfile.Locked(c.Context, path, func() error {
-		if len(policy.Blocked) > 0 {
-			return atomicfile.Replace(path, func(w io.Writer) error { return render.JSON(w, policy, true) })
-		}
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	})
 }

@@ -94,7 +94,11 @@ func (p *Page) results(r *abtest.Report) {
 		row[4].tone, unsettled = row[7].tone, unsettled || l.Better == ""
 	}
 	p.table(t)
-	if legend := "The starred result is primary; the rest are corrected together."; unsettled {
+	legend := "The results are corrected together."
+	if slices.ContainsFunc(Lines(r), func(l Line) bool { return l.Metric == r.Primary }) {
+		legend = "The starred result is primary; the rest are corrected together."
+	}
+	if unsettled {
 		p.note(legend + " ~ (N): chance could explain it, and about N tasks would settle it.")
 	} else if len(t.rows) > 0 {
 		p.note(legend)

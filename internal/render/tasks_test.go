@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"bytes"
@@ -20,13 +20,13 @@ func TestTaskRowsAreSafeAndRoundTrip(t *testing.T) {
 		{ID: "c", Task: "again", Outcome: trace.Outcome{Resolved: new(false)}},
 		{ID: "d", Task: "again", Outcome: trace.Outcome{Resolved: new(true), Assumed: true}},
 	}}
-	var rows []taskRow
+	var rows []TaskRow
 	for i, a := range run.Attempts {
-		rows, run.Attempts[i].Outcome = append(rows, newTaskRow("r", a)), trace.Outcome{}
+		rows, run.Attempts[i].Outcome = append(rows, NewTaskRow("r", a)), trace.Outcome{}
 	}
 	var out bytes.Buffer
 	path := filepath.Join(t.TempDir(), "tasks.csv")
-	if err := writeTaskRows(&out, rows); err != nil || os.WriteFile(path, out.Bytes(), 0o600) != nil {
+	if err := TaskSheet(&out, rows); err != nil || os.WriteFile(path, out.Bytes(), 0o600) != nil {
 		t.Fatal(err)
 	}
 	records, err := csv.NewReader(&out).ReadAll()
