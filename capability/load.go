@@ -12,14 +12,16 @@ import (
 	"sync"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 
 	"github.com/repick/repick/internal/input"
 )
 
 const (
-	maxConfig  = 1 << 20
+	maxConfig  = 64 << 10
 	maxNesting = 100
+	maxValues  = 100_000 // with aliases written out
 )
 
 //go:embed default.yaml
@@ -104,8 +106,20 @@ func decode(data []byte) (c config, err error) {
 			err = errors.New(": not YAML in the shape of a list of rules")
 		}
 	}()
-	if file, err := parser.ParseBytes(data, 0); err == nil && len(file.Docs) > 1 && file.Docs[0].Body != nil && file.Docs[1].Body != nil {
-		return c, errors.New(": holds more than one YAML document; put all rules in one")
+	if file, err := parser.ParseBytes(data, 0); err == nil {
+		bodies := slices.DeleteFunc(file.Docs, func(doc *ast.DocumentNode) bool {
+			return doc.Body == nil || doc.Body.Type() == ast.DirectiveType
+		})
+		if len(bodies) > 1 {
+			return c, errors.New(": holds more than one YAML document; put all rules in one")
+		}
+		size := expansion{anchors: map[string]int{}}
+		for _, doc := range bodies {
+			ast.Walk(&size, doc.Body)
+		}
+		if size.values > maxValues {
+			return c, fmt.Errorf(": holds more than %d values once its aliases are written out, which is the limit", maxValues)
+		}
 	}
 	var located yaml.Error
 	switch err := yaml.UnmarshalWithOptions(data, &c, yaml.Strict()); {
@@ -116,6 +130,30 @@ func decode(data []byte) (c config, err error) {
 		return c, fmt.Errorf(": %w", err)
 	}
 	return c, nil
+}
+
+// An expansion counts the values of a document as if each alias were a copy.
+type expansion struct {
+	values  int
+	anchors map[string]int
+}
+
+func (e *expansion) Visit(node ast.Node) ast.Visitor {
+	if e.values++; e.values > maxValues {
+		return nil
+	}
+	switch n := node.(type) {
+	case *ast.AnchorNode:
+		name, before := n.Name.GetToken().Value, e.values
+		e.anchors[name] = maxValues // an alias inside its own anchor has no end
+		ast.Walk(e, n.Value)
+		e.anchors[name] = e.values - before
+		return nil
+	case *ast.AliasNode:
+		e.values += e.anchors[n.Value.GetToken().Value]
+		return nil
+	}
+	return e
 }
 
 // nesting returns how deep brackets go, or dashes on one line.

@@ -15,6 +15,9 @@ import (
 // patience is how many records may pass before one must prove a format.
 const patience = 200
 
+// maxDamaged is how many lines may have the same fault before a file is given up.
+const maxDamaged = 1_000_000
+
 // chunkSize is how much is read at a time. It fits a processor's cache.
 const chunkSize = 256 << 10
 
@@ -29,8 +32,9 @@ type decoding struct {
 	decoder  reader.Decoder
 	log      reader.Log
 	damaged  []Problem
-	unproven int // records before the format was known
-	stray    int // the line of the first of them
+	unproven int  // records before the format was known
+	stray    int  // the line of the first of them
+	array    bool // one of them was an array
 }
 
 func newDecoding(name, agent string, split *input.Splitter) *decoding {
@@ -64,14 +68,16 @@ func (d *decoding) record(r input.Record) error {
 	}
 	if r.Err == nil {
 		d.log.Line, d.log.Raw = r.Line, r.Raw
-		r.Err = d.decoder.Decode(&d.log, r.Value)
+		if r.Err = d.decoder.Decode(&d.log, r.Value); r.Err == nil {
+			r.Err = r.Value.Misread()
+		}
 	}
 	switch {
 	case r.Err == nil:
 	case d.format.Strict:
 		return fmt.Errorf("%s:%d: %w", d.name, r.Line, r.Err)
-	default:
-		d.skip(r)
+	case d.skip(r) > maxDamaged:
+		return d.fail(Unreadable, r.Line, fmt.Sprintf("more than %d damaged lines, which is the limit", maxDamaged))
 	}
 	return nil
 }
@@ -83,6 +89,11 @@ func (d *decoding) prove(r input.Record) (bool, error) {
 	case format == nil:
 		if r.Err != nil {
 			d.skip(r)
+			if bytes.Contains(r.Raw, []byte(`"ATIF-v`)) && d.split.Layout == input.Documents && !d.split.InArray {
+				return false, d.fail(Unreadable, r.Line, r.Err.Error()) // a trajectory, and no other kind of file
+			}
+		} else if r.Value.IsArray() {
+			d.array = true
 		}
 		if d.unproven++; d.unproven == 1 {
 			d.stray = r.Line
@@ -103,15 +114,17 @@ func (d *decoding) prove(r input.Record) (bool, error) {
 	return true, nil
 }
 
-func (d *decoding) skip(r input.Record) {
+// skip notes a damaged record, and returns how many have had its fault.
+func (d *decoding) skip(r input.Record) int {
 	reason := r.Err.Error()
 	for i := range d.damaged {
 		if d.damaged[i].Reason == reason {
 			d.damaged[i].Count++
-			return
+			return d.damaged[i].Count
 		}
 	}
 	d.damaged = append(d.damaged, Problem{Kind: DamagedLine, File: d.name, Line: r.Line, Count: 1, Reason: reason})
+	return 1
 }
 
 // end reads what is left, and ends the calls without a result.
@@ -140,7 +153,13 @@ func (d *decoding) notTranscript() error {
 			return d.fail(Unreadable, p.Line, p.Reason+", and no transcript's format is in the file")
 		}
 	}
-	return d.fail(NotTranscript, 0, "unknown format: not a transcript of "+strings.Join(agents(), ", ")+", nor an export")
+	reason := "unknown format: not a transcript of " + strings.Join(agents(), ", ") + ", nor an export"
+	if d.array {
+		reason += "; an array must start with an object"
+	} else if len(d.damaged) > 0 {
+		reason += fmt.Sprintf("; line %d is not valid JSON", d.damaged[0].Line)
+	}
+	return d.fail(NotTranscript, 0, reason)
 }
 
 func (d *decoding) fail(kind ProblemKind, line int, reason string) error {

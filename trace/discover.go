@@ -95,6 +95,7 @@ func SubagentFiles(path string) []string {
 			files = append(files, format.Subagents(path)...)
 		}
 	}
+	files = slices.DeleteFunc(files, func(file string) bool { return !isRegular(file) })
 	slices.Sort(files)
 	return slices.Compact(files)
 }
@@ -127,6 +128,9 @@ type glimpse struct {
 func glance(s source, agent string) glimpse {
 	const enough = 4 << 20
 	maybe := glimpse{transcript: s.named || filepath.Ext(trimCompression(s.path)) == ".jsonl"}
+	if !isRegular(s.path) {
+		return maybe // a pipe can be read only once
+	}
 	f, err := os.Open(s.path)
 	if err != nil {
 		return maybe

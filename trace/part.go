@@ -82,12 +82,10 @@ func (p *part) session(first, end int) Session {
 	s := p.Session
 	whole := first == 0 && end >= len(p.raw.Spans)
 	if !whole {
-		s.Calls = nil
-		for i, call := range p.Calls {
-			if p.spans[i] >= first && p.spans[i] < end {
-				s.Calls = append(s.Calls, call)
-			}
-		}
+		// Calls and responses are in the order of their spans.
+		from, _ := slices.BinarySearch(p.spans, first)
+		to, _ := slices.BinarySearch(p.spans, end)
+		s.Calls = append([]Call(nil), p.Calls[from:to]...)
 	}
 	var sum reader.Totals
 	for _, span := range p.raw.Spans[first:min(end, len(p.raw.Spans))] {
@@ -103,8 +101,12 @@ func (p *part) session(first, end int) Session {
 	if p.file.format.Stream && p.raw.CutOff != "" {
 		sum.Seconds = nil // a stream stamps only some records, and its own figure is missing
 	}
-	for _, r := range p.raw.Responses {
-		if !r.Replay && r.Span >= first && r.Span < end {
+	responseAt := func(span int) int {
+		at, _ := slices.BinarySearchFunc(p.raw.Responses, span, func(r reader.Response, span int) int { return cmp.Compare(r.Span, span) })
+		return at
+	}
+	for _, r := range p.raw.Responses[responseAt(first):responseAt(end)] {
+		if !r.Replay {
 			if sum.Tokens == nil {
 				sum.Tokens = &reader.Tokens{}
 			}

@@ -104,6 +104,8 @@ func (f *finder) search(ctx context.Context, dir, below, resolved string) error 
 		if kind&fs.ModeSymlink != 0 {
 			if info, err := os.Stat(s.path); err == nil {
 				kind, s.real = info.Mode().Type(), realPath(s.path)
+			} else if strings.Contains(name, ".json") {
+				kind = 0 // a transcript that is gone, which opening it reports
 			}
 		}
 		switch {

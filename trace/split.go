@@ -38,11 +38,16 @@ func (fam *family) split(opts *Options) []Attempt {
 	if len(pieces) == 0 {
 		return []Attempt{fam.attempt(opts)}
 	}
+	owners := starters{pieces: pieces, byCall: map[string]*piece{}, bySession: map[string][]*piece{}}
+	for _, piece := range pieces {
+		owners.note(piece, &piece.attempt.Sessions[0])
+	}
 	for _, p := range fam.parts {
 		if p.Parent != "" {
 			s := p.session(0, math.MaxInt)
-			a := &starterOf(s, pieces).attempt
-			a.Sessions = append(a.Sessions, s)
+			starter := owners.of(&s)
+			starter.attempt.Sessions = append(starter.attempt.Sessions, s)
+			owners.note(starter, &s)
 		}
 	}
 	attempts := make([]Attempt, len(pieces))
@@ -97,25 +102,35 @@ func (p *part) pieces(id string) []*piece {
 	return own
 }
 
-// starterOf finds the prompt that a subagent worked for: by the call that
-// started it, else by time, else by its place in the file.
-func starterOf(sub Session, pieces []*piece) *piece {
-	for _, piece := range pieces {
-		for call := range piece.attempt.Calls() {
-			if call.ID == sub.ID {
-				return piece
-			}
+// starters indexes pieces by the ids of their calls and sessions.
+type starters struct {
+	pieces    []*piece
+	byCall    map[string]*piece
+	bySession map[string][]*piece
+}
+
+func (st starters) note(p *piece, s *Session) {
+	st.bySession[s.ID] = append(st.bySession[s.ID], p)
+	for i := range s.Calls {
+		if call := &s.Calls[i]; !call.Copy && st.byCall[call.ID] == nil {
+			st.byCall[call.ID] = p
 		}
 	}
-	candidates := slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool {
-		return !slices.ContainsFunc(p.attempt.Sessions, func(s Session) bool { return s.ID == sub.Parent })
-	})
+}
+
+// of finds the prompt that a subagent worked for: by the call that
+// started it, else by time, else by its place in the file.
+func (st starters) of(sub *Session) *piece {
+	if piece := st.byCall[sub.ID]; piece != nil {
+		return piece
+	}
+	candidates := st.bySession[sub.Parent]
 	if len(candidates) == 0 {
-		candidates = pieces
+		candidates = st.pieces
 	}
 	starter := candidates[0]
 	for _, piece := range candidates {
-		s := piece.attempt.Sessions[0]
+		s := &piece.attempt.Sessions[0]
 		timed := !s.Start.IsZero() && !sub.Start.IsZero()
 		placed := s.File == sub.File && len(s.Calls) > 0 && len(sub.Calls) > 0
 		if timed && !s.Start.After(sub.Start) || !timed && placed && s.Calls[0].Line < sub.Calls[0].Line {

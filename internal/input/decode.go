@@ -11,11 +11,19 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
 // MaxDecompressed is the most bytes that one compressed file may unpack to.
 const MaxDecompressed = 4 << 30
+
+// Past freeRatio bytes, a file may unpack to at most maxRatio times what has
+// been read of it. Only endless repetition packs tighter.
+const (
+	freeRatio = 256 << 20
+	maxRatio  = 500
+)
 
 // maxWindow caps the memory that a zstd frame may ask for.
 const maxWindow = 128 << 20
@@ -35,27 +43,27 @@ func (t *Text) Close() {
 	}
 }
 
-// Decode tells gzip, zstd and UTF-16 from the first bytes of r and undoes them.
+// Decode tells gzip, zstd, UTF-16 and UTF-32 from the first bytes of r and undoes them.
 // A UTF-8 byte order mark is left for the Splitter, so that offsets hold.
 func Decode(r io.Reader) (*Text, error) {
 	head, r, err := peek(r)
 	if err != nil {
 		return nil, err
 	}
-	text := &Text{Reader: r}
+	text, packed := &Text{Reader: r}, &counted{r: r}
 	switch {
 	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
-		z, err := gzip.NewReader(r)
+		z, err := gzip.NewReader(packed)
 		if err != nil {
 			return nil, fmt.Errorf("damaged gzip data: %w", err)
 		}
-		text = &Text{Reader: &unpacked{r: z, kind: "gzip"}, Recoded: true}
+		text = &Text{Reader: &unpacked{r: z, kind: "gzip", packed: packed}, Recoded: true}
 	case isZstd(head):
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		z, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
 			return nil, fmt.Errorf("damaged zstd data: %w", err)
 		}
-		text = &Text{Reader: &unpacked{r: z, kind: "zstd"}, Recoded: true, release: z.Close}
+		text = &Text{Reader: &unpacked{r: z, kind: "zstd", packed: packed}, Recoded: true, release: z.Close}
 	}
 	if text.Recoded {
 		if head, text.Reader, err = peek(text.Reader); err != nil {
@@ -63,7 +71,10 @@ func Decode(r io.Reader) (*Text, error) {
 			return nil, err
 		}
 	}
-	if order, ok := utf16Order(head); ok {
+	if string(head) == "\xff\xfe\x00\x00" || string(head) == "\x00\x00\xfe\xff" {
+		text.Reader = transform.NewReader(text.Reader, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder())
+		text.Recoded = true
+	} else if order, ok := utf16Order(head); ok {
 		text.Reader = transform.NewReader(text.Reader, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
 		text.Recoded = true
 	}
@@ -81,7 +92,9 @@ func ReadAll(r io.Reader, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(data)) > limit {
+	if int64(len(data)) > limit && limit < 1<<20 {
+		return nil, fmt.Errorf("larger than %d KiB, which is the limit", limit>>10)
+	} else if int64(len(data)) > limit {
 		return nil, fmt.Errorf("larger than %d MiB, which is the limit", limit>>20)
 	}
 	return bytes.TrimPrefix(data, []byte(bom)), nil
@@ -122,17 +135,32 @@ func utf16Order(head []byte) (unicode.Endianness, bool) {
 	return unicode.LittleEndian, false
 }
 
-// unpacked holds a decompressor to MaxDecompressed and names it in errors.
+type counted struct {
+	r io.Reader
+	n int64
+}
+
+func (c *counted) Read(p []byte) (int, error) {
+	n, err := c.r.Read(p)
+	c.n += int64(n)
+	return n, err
+}
+
+// unpacked holds a decompressor to the limits and names it in errors.
 type unpacked struct {
-	r    io.Reader
-	kind string
-	n    int64
+	r      io.Reader
+	kind   string
+	n      int64
+	packed *counted
 }
 
 func (u *unpacked) Read(p []byte) (int, error) {
 	n, err := u.r.Read(p)
 	if u.n += int64(n); u.n > MaxDecompressed {
 		return 0, fmt.Errorf("unpacks to more than %d GiB, which is the limit; unpack it first", MaxDecompressed>>30)
+	}
+	if u.n > freeRatio && u.n > maxRatio*u.packed.n {
+		return 0, fmt.Errorf("unpacks to more than %d times its size, which is the limit; unpack it first", maxRatio)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = fmt.Errorf("damaged %s data: %w", u.kind, err)

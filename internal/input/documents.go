@@ -2,6 +2,8 @@ package input
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 
 	"github.com/repick/repick/internal/jsonx"
 )
@@ -37,12 +39,23 @@ func (s *Splitter) feedDocuments(chunk []byte, emit func(Record) error) error {
 		chunk = chunk[end:]
 		record := Record{Line: s.Lines + 1, Raw: raw}
 		s.Lines += bytes.Count(raw, []byte("\n"))
-		record.Value, record.Err = s.parser.Parse(raw)
+		if record.Value, record.Err = s.parser.Parse(raw); errors.Is(record.Err, jsonx.ErrSyntax) {
+			record.Line += linesBeforeFault(raw)
+		}
 		if err := emit(record); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// linesBeforeFault counts the lines of a document that come before its first syntax error.
+func linesBeforeFault(document []byte) int {
+	var syntax *json.SyntaxError
+	if !errors.As(json.Unmarshal(document, new(struct{})), &syntax) {
+		return 0
+	}
+	return bytes.Count(document[:min(int(syntax.Offset), len(document))], []byte("\n"))
 }
 
 // skipBetween passes over the text between two objects, and reports each line

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"github.com/repick/repick/internal/jsonx"
 )
@@ -89,6 +90,11 @@ func (s *Splitter) Feed(chunk []byte, emit func(Record) error) error {
 			s.hold(chunk)
 			return nil
 		}
+		if end == 0 && len(s.held) == 0 && s.overflow == 0 {
+			blank := len(chunk) - len(bytes.TrimLeft(chunk, "\n"))
+			s.Lines, s.Offset, chunk = s.Lines+blank, s.Offset+int64(blank), chunk[blank:]
+			continue
+		}
 		line, tooLong := s.take(chunk[:end+1])
 		chunk = chunk[end+1:]
 		s.Lines++
@@ -159,7 +165,7 @@ func (s *Splitter) hold(part []byte) {
 	}
 	if need := len(s.held) + len(part); need > cap(s.held) {
 		// Doubling leaves less garbage than append's growth does on long records.
-		s.held = append(make([]byte, 0, min(2*need, MaxRecord)), s.held...)
+		s.held = append(make([]byte, 0, 1<<bits.Len(uint(need-1))), s.held...)
 	}
 	s.held = append(s.held, part...)
 }
@@ -189,6 +195,22 @@ func (s *Splitter) emitLine(line []byte, tooLong bool, broken error, emit func(R
 	if !errors.Is(err, jsonx.ErrSyntax) {
 		return emit(Record{Line: s.Lines, Value: v, Raw: line, Err: err})
 	}
+	// A file whose lines end in CR alone arrives here as one line.
+	for {
+		at := bytes.Index(line, []byte("\r{"))
+		if at < 0 {
+			return s.emitEach(line, broken, emit)
+		}
+		if err := s.emitEach(trim(line[:at]), jsonx.ErrSyntax, emit); err != nil {
+			return err
+		}
+		s.Lines += bytes.Count(line[:at+1], []byte("\r"))
+		line = line[at+1:]
+	}
+}
+
+// emitEach emits the objects that follow each other in line.
+func (s *Splitter) emitEach(line []byte, broken error, emit func(Record) error) error {
 	for len(line) > 0 {
 		var b brackets
 		end := -1
@@ -198,7 +220,8 @@ func (s *Splitter) emitLine(line []byte, tooLong bool, broken error, emit func(R
 		if end < 0 {
 			return emit(Record{Line: s.Lines, Err: broken})
 		}
-		if v, err = s.parser.Parse(line[:end]); err != nil {
+		v, err := s.parser.Parse(line[:end])
+		if err != nil {
 			return emit(Record{Line: s.Lines, Err: err})
 		}
 		if err := emit(Record{Line: s.Lines, Value: v, Raw: line[:end]}); err != nil {

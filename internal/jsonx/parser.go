@@ -71,11 +71,13 @@ type Parser struct {
 	nodes     []node
 	unescaped []byte
 	err       error
+	misread   uint32 // the node that Count could not read, or 0
 }
 
 // Parse parses one JSON value.
 func (p *Parser) Parse(data []byte) (Value, error) {
 	p.data, p.nodes, p.unescaped, p.err = data, p.nodes[:0], p.unescaped[:0], ErrSyntax
+	p.misread = 0
 	if uint64(len(data)) > math.MaxUint32 {
 		return Value{}, ErrTooManyValues
 	}

@@ -1,6 +1,7 @@
 package jsonx
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -48,10 +49,23 @@ func (v Value) Int() (int64, bool) {
 	return int64(f), true
 }
 
-// Count returns a whole number of 0 or more, and 0 for anything else.
+// Count returns a whole number of 0 or more, and 0 for anything else,
+// which Misread then reports unless it is absent or null.
 func (v Value) Count() int64 {
-	n, _ := v.Int()
+	n, ok := v.Int()
+	if (!ok || n < 0) && v.Present() {
+		v.p.misread = v.i
+	}
 	return max(n, 0)
+}
+
+// Misread returns an error if Count has met something other than a count
+// anywhere in the record that v is part of.
+func (v Value) Misread() error {
+	if v.p == nil || v.p.misread == 0 {
+		return nil
+	}
+	return fmt.Errorf("%.40q is not a whole number of 0 or more", v.p.key(&v.p.nodes[v.p.misread]))
 }
 
 // Amount returns a number of 0 or more times scale, or nil.
@@ -94,7 +108,7 @@ func (v Value) Time() time.Time {
 			return t.UTC()
 		}
 		text := strings.Replace(string(b), " ", "T", 1)
-		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05"} {
 			if t, err := time.Parse(layout, text); err == nil {
 				return t.UTC()
 			}

@@ -1,6 +1,7 @@
 package jsonx
 
 import (
+	"bytes"
 	"iter"
 	"math"
 	"strconv"
@@ -37,10 +38,27 @@ func (v Value) Get(keys ...string) Value {
 	return v
 }
 
-func (v Value) field(key string) Value {
+// Contradicts reports whether an object has the key twice with different
+// values. Get takes the first, and most other parsers the last.
+func (v Value) Contradicts(key string) bool {
+	if !v.IsObject() {
+		return false
+	}
+	first := v.field(key)
+	for other := first; other.p != nil; other = v.fieldFrom(v.p.nodes[other.i].next, key) {
+		if !bytes.Equal(other.raw(), first.raw()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (v Value) field(key string) Value { return v.fieldFrom(v.i+1, key) }
+
+func (v Value) fieldFrom(from uint32, key string) Value {
 	p, tag := v.p, tagOf(key)
 	nodes := p.nodes[:p.nodes[v.i].next]
-	for i := int(v.i) + 1; i < len(nodes); i = int(nodes[i].next) {
+	for i := int(from); i < len(nodes); i = int(nodes[i].next) {
 		n := &nodes[i]
 		if n.tag == tag && string(p.data[n.keyStart:n.keyEnd]) == key || n.tag == escapedKey && string(p.key(n)) == key {
 			return Value{p, uint32(i)}

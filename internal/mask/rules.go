@@ -97,7 +97,12 @@ func assigned(lead, value string) bool {
 }
 
 func flagged(lead, value string) bool {
-	return !vague().MatchString(lead) || len(value) >= 16 && random(lead, value)
+	return !directory(lead, value) && (!vague().MatchString(lead) || len(value) >= 16 && random(lead, value))
+}
+
+// directory reports whether --pwd names the working directory, and no password.
+func directory(lead, value string) bool {
+	return strings.Contains(lead, "--pwd") && strings.HasPrefix(value, "/")
 }
 
 func stated(lead, value string) bool {
@@ -105,5 +110,5 @@ func stated(lead, value string) bool {
 	if strings.Contains(lead, "passw") || strings.Contains(lead, "passphrase") {
 		return random(lead, value) && !strings.HasPrefix(value, "#")
 	}
-	return len(value) >= 12 && random(lead, value) && !label().MatchString(value)
+	return len(value) >= 12 && random(lead, value) && !label().MatchString(value) && !directory(lead, value)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -106,13 +107,21 @@ func (l *Log) Issue(s *Session, c Call) bool {
 		return false
 	}
 	c.Session, c.Span, c.Turn, c.Replay = s.Index, l.Tick(s, c.Time), s.Turns, l.Replay
-	c.Line = cmp.Or(c.Line, l.Line)
+	c.Line, c.Tool, c.Pick = cmp.Or(c.Line, l.Line), shortName(c.Tool), shortName(c.Pick)
 	s.Turns++
 	if l.Pending == nil {
 		l.Pending = map[string][]*Call{}
 	}
 	l.Pending[c.ID] = append(l.Pending[c.ID], &c)
 	return true
+}
+
+// shortName cuts a name that no tool has to MaxArgs.
+func shortName(name string) string {
+	if len(name) <= MaxArgs {
+		return name
+	}
+	return strings.ToValidUTF8(name[:MaxArgs], "") + "…"
 }
 
 // Waiting returns the oldest call of that id without a result, or nil.
@@ -173,7 +182,10 @@ func (l *Log) Close() {
 }
 
 // cursor remembers the last place that LineOf found in a record.
-type cursor struct{ record, offset, lines int }
+type cursor struct {
+	record, offset, lines int
+	missing               string // a text that the rest of the record lacks
+}
 
 // LineOf returns the line on which text next stands in the current record, for
 // formats that are one indented document. Ask in the order of the file. If the
@@ -183,7 +195,12 @@ func (l *Log) LineOf(text string) int {
 	if c.record != l.Line || c.offset > len(l.Raw) {
 		*c = cursor{record: l.Line}
 	}
-	if at := bytes.Index(l.Raw[c.offset:], []byte(text)); at >= 0 && text != "" {
+	if text == "" || text == c.missing {
+		return l.Line + c.lines
+	}
+	if at := bytes.Index(l.Raw[c.offset:], []byte(text)); at < 0 {
+		c.missing = text
+	} else {
 		c.lines += bytes.Count(l.Raw[c.offset:c.offset+at+len(text)], []byte("\n"))
 		c.offset += at + len(text)
 	}

@@ -91,11 +91,14 @@ func (s *Session) UseModel(model string) {
 	s.Models[model]++
 }
 
+// maxOffered is how many tools on offer are kept for a session.
+const maxOffered = 10_000
+
 // Offer notes tools that the model could call.
 func (s *Session) Offer(tools ...string) {
-	if len(tools) > 0 {
-		s.Offered = append(s.Offered, tools...)
-		slices.Sort(s.Offered)
-		s.Offered = slices.Compact(s.Offered)
+	for _, tool := range tools {
+		if at, known := slices.BinarySearch(s.Offered, tool); !known && len(s.Offered) < maxOffered {
+			s.Offered = slices.Insert(s.Offered, at, tool)
+		}
 	}
 }

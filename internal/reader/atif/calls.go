@@ -84,7 +84,7 @@ func commandLine(argv []string) string {
 // mend undoes OpenHands giving the second of two parallel calls the arguments
 // of the first. Such a step has no usage, and its message tells what it did.
 func mend(call *reader.Call, step jsonx.Value) {
-	if step.Get("metrics").Len() > 0 || step.Get("tool_calls").Len() > 1 {
+	if step.Get("metrics").Len() > 0 || step.Get("tool_calls").Has("1") {
 		return
 	}
 	message := step.Get("message").Text(reader.MaxText)
@@ -122,6 +122,7 @@ func wasRejected(step jsonx.Value) bool {
 // settle pairs a step's results with calls. ids are the step's own.
 func (t *trajectory) settle(step jsonx.Value, ids []string) {
 	var unnamed []jsonx.Value
+	sorted := slices.Sorted(slices.Values(ids))
 	for result := range step.Get("observation", "results").Items() {
 		for ref := range result.Get("subagent_trajectory_ref").Items() {
 			if path := ref.Get("trajectory_path").Str(); path != "" {
@@ -129,7 +130,8 @@ func (t *trajectory) settle(step jsonx.Value, ids []string) {
 			}
 		}
 		if id := cmp.Or(result.Get("source_call_id").Str(), step.Get("extra", "tool_call_id").Str()); id != "" {
-			t.answer(id, step, result, slices.Contains(ids, id))
+			_, own := slices.BinarySearch(sorted, id)
+			t.answer(id, step, result, own)
 		} else {
 			unnamed = append(unnamed, result)
 		}

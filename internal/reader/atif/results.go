@@ -12,7 +12,7 @@ import (
 func (t *trajectory) resultOf(call *reader.Call, step, result jsonx.Value) reader.Result {
 	text := result.Get("content").Text(reader.MaxText)
 	failed, flagged := result.Get("extra").First("isError", "is_error", "tool_result_is_error").Bool()
-	if !flagged && step.Get("observation", "results").Len() == 1 {
+	if !flagged && hasOneResult(step) {
 		failed, flagged = step.Get("extra").First("isError", "tool_result_is_error").Bool()
 	}
 	if strings.HasPrefix(text, reader.Refusal) {
@@ -36,13 +36,19 @@ func (t *trajectory) resultOf(call *reader.Call, step, result jsonx.Value) reade
 	return reader.Result{Status: reader.Unknown}
 }
 
+// hasOneResult is asked for each result, so it does not count them all.
+func hasOneResult(step jsonx.Value) bool {
+	results := step.Get("observation", "results")
+	return results.Has("0") && !results.Has("1")
+}
+
 // exitOf finds a command's exit code, and its output without the agent's notes.
 func exitOf(step jsonx.Value, text string) (code int, output string, ok bool) {
 	if n, ok := step.Get("extra", "exec_exit_code").Int(); ok {
 		output, _, _ = strings.Cut(text, "(Command exited with code ")
 		return int(n), strings.TrimPrefix(output, "(no output)"), true
 	}
-	if n, ok := step.Get("extra", "tool_metadata", "exit_code").Int(); ok && step.Get("observation", "results").Len() == 1 {
+	if n, ok := step.Get("extra", "tool_metadata", "exit_code").Int(); ok && hasOneResult(step) {
 		return int(n), text, true
 	}
 	// Codex puts a header above the output.

@@ -138,20 +138,27 @@ func (d *decoder) message(r record) error {
 		d.response(r)
 	}
 	tools := false
+	var damage error
 	for block := range content.Items() {
 		switch string(block.Get("type").Bytes()) {
 		case "tool_use":
 			tools = true
-			d.issue(r, block)
+			if block.Get("name").Is("") {
+				damage = errors.New(`a call without a "name"`)
+			} else {
+				d.issue(r, block)
+			}
 		case "tool_result":
 			tools = true
-			d.settle(r, block)
+			if err := d.settle(r, block); err != nil {
+				damage = err
+			}
 		}
 	}
 	if !assistant && !tools {
 		d.userText(r, content)
 	}
-	return nil
+	return damage
 }
 
 func (d *decoder) issue(r record, block jsonx.Value) {

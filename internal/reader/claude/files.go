@@ -15,7 +15,7 @@ func subagentFiles(path string) []string {
 	dir := filepath.Dir(path)
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
 	isAgent := func(entry fs.DirEntry) bool {
-		return entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), "agent-") && strings.Contains(entry.Name(), ".jsonl")
+		return !entry.IsDir() && strings.HasPrefix(entry.Name(), "agent-") && strings.Contains(entry.Name(), ".jsonl")
 	}
 	var files []string
 	_ = filepath.WalkDir(filepath.Join(dir, stem, "subagents"), func(file string, entry fs.DirEntry, err error) error {
@@ -37,6 +37,9 @@ func subagentFiles(path string) []string {
 }
 
 func belongsTo(path, session string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // opening a pipe would wait for a writer
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return false

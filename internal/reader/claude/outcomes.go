@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/repick/repick/internal/jsonx"
@@ -8,8 +9,14 @@ import (
 )
 
 // settle reads a tool_result block.
-func (d *decoder) settle(r record, block jsonx.Value) {
+func (d *decoder) settle(r record, block jsonx.Value) error {
 	id := block.Get("tool_use_id").Str()
+	flag := block.Get("is_error")
+	failed, readable := flag.Bool()
+	if flag.Present() && !readable || block.Contradicts("is_error") {
+		r.log.Settle(id, reader.Result{Status: reader.Unknown, Time: r.time})
+		return errors.New(`"is_error" is not plainly true or false, so the call's status is unknown`)
+	}
 	content := block.Get("content")
 	detail := r.Get("toolUseResult")
 	if d.Stream {
@@ -18,13 +25,13 @@ func (d *decoder) settle(r record, block jsonx.Value) {
 	call := r.log.Waiting(id)
 	if call == nil {
 		d.keepEarly(r, block, detail)
-		return
+		return nil
 	}
 	if !d.Stream {
 		delete(d.Open, r.session.Index)
 	}
 	var result reader.Result
-	if block.Get("is_error").True() {
+	if failed {
 		result = failure(content.Text(reader.MaxHead), refused(r, id), call.Shell)
 	} else if task := backgroundTask(call, content, detail); task != "" {
 		if d.Background == nil {
@@ -32,13 +39,14 @@ func (d *decoder) settle(r record, block jsonx.Value) {
 		}
 		d.Background[task] = id
 		r.log.Tick(r.session, r.time)
-		return
+		return nil
 	} else {
 		result = success(call, content, detail)
 		d.poll(r, call, detail)
 	}
 	result.Time = r.time
 	r.log.Settle(id, result)
+	return nil
 }
 
 // refused reports whether the record itself says that the call was not allowed.

@@ -30,7 +30,8 @@ func (d *decoder) sessionOf(r record) *reader.Session {
 		return describe(r, subagent(r, name, name, parent))
 	}
 	main := r.log.Session("")
-	if len(id.Bytes()) > 0 && !id.Is(main.ID) && !slices.ContainsFunc(main.Aliases, id.Is) {
+	recent := main.Aliases[max(len(main.Aliases)-16, 0):] // an alias that is listed twice does no harm
+	if len(id.Bytes()) > 0 && !id.Is(main.ID) && !slices.ContainsFunc(recent, id.Is) {
 		// A resumed session starts with its old id, and is named for its new one.
 		main.ID = cmp.Or(main.ID, uuidIn(r.log.File), id.Str())
 		main.Aliases = append(main.Aliases, id.Str())

@@ -5,9 +5,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/repick/repick/internal/jsonx"
 	"github.com/repick/repick/internal/reader"
+)
+
+// Each result is compared with every call of every open script, so only the
+// latest scripts and their first calls are followed. The others stay unknown.
+const (
+	maxScripts = 100
+	maxInner   = 1000
 )
 
 // A script is a call of the exec tool: JavaScript that calls the real tools.
@@ -35,6 +43,7 @@ func (d *rollout) startScript(r record, id, source string) {
 		found = []invocation{{tool: "exec"}}
 	}
 	issued := 0
+	patched := sync.OnceValue(func() string { return strings.Clone(patchedFile(strings.ReplaceAll(source, `\n`, "\n"))) })
 	for _, inv := range found {
 		if inv.tool == "write_stdin" {
 			s.Inner = append(s.Inner, inner{Poll: &poll{inv.field("session_id"), inv.field("chars") == "\x03"}})
@@ -47,13 +56,14 @@ func (d *rollout) startScript(r record, id, source string) {
 		if call.Shell = isShell(inv.tool); call.Shell {
 			call.Args = inv.field("cmd") + inv.field("command")
 		} else if inv.tool == "apply_patch" {
-			call.Args = patchedFile(strings.ReplaceAll(source, `\n`, "\n"))
+			call.Args = patched()
 		}
 		call.Key = d.callKey(r, call)
 		r.log.Issue(r.session, call)
 		s.Inner = append(s.Inner, inner{ID: call.ID, Shell: call.Shell})
 	}
-	d.Scripts = append(d.Scripts, s)
+	s.Inner = s.Inner[:min(len(s.Inner), maxInner)]
+	d.Scripts = append(d.Scripts[max(len(d.Scripts)+1-maxScripts, 0):], s)
 }
 
 func (d *rollout) awaitScript(id, cell string) {

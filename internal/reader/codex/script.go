@@ -112,8 +112,8 @@ func unquote(source string) (string, int) {
 		if r, n := codePoint(source[i:]); n > 0 {
 			text.WriteRune(r)
 			i += n - 1
-		} else if at := strings.IndexByte("ntr", source[i]); at >= 0 {
-			text.WriteByte("\n\t\r"[at])
+		} else if at := strings.IndexByte("ntrbfv", source[i]); at >= 0 {
+			text.WriteByte("\n\t\r\b\f\v"[at])
 		} else {
 			text.WriteByte(source[i])
 		}

@@ -65,10 +65,10 @@ func (d *dialect) Decode(log *reader.Log, v jsonx.Value) error {
 	decision.Retried = f.flag(d.retried, false)
 	decision.Fallback = f.name(d.fallback)
 	decision.Offered = f.names(d.offered)
+	args := f.get(d.args)
 	if f.err != nil {
 		return f.err
 	}
-	args := f.get(d.args)
 	task = cmp.Or(strings.TrimSpace(v.Get(d.wording).Head(reader.MaxText)), task)
 	s := log.Session(task)
 	s.Task, s.Agent = task, cmp.Or(s.Agent, v.Get("agent").Head(64))
@@ -90,7 +90,16 @@ type fields struct {
 	err    error
 }
 
-func (f *fields) get(key string) jsonx.Value { return f.record.Get(strings.Split(key, ".")...) }
+func (f *fields) get(key string) jsonx.Value {
+	v := f.record
+	for name := range strings.SplitSeq(key, ".") {
+		if f.err == nil && v.Contradicts(name) {
+			f.err = fmt.Errorf("%q is there twice, with different values; keep one", key)
+		}
+		v = v.Get(name)
+	}
+	return v
+}
 
 func (f *fields) complain(key, want string) {
 	switch v := f.get(key); {
