@@ -71,7 +71,7 @@ func (p *Page) paint(text string, t tone) string {
 // wrap lays out one paragraph, with prefix before its first line.
 func (p *Page) wrap(prefix, text string, tones ...tone) string {
 	if !p.IsTerminal() {
-		return prefix + markdown(text)
+		return prefix + paragraph(text)
 	}
 	indent := lipgloss.Width(prefix)
 	lines := strings.Split(lipgloss.Wrap(Plain(text), p.width-indent, ""), "\n")

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -35,10 +36,36 @@ func unsafe(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
 }
 
-var markdownEscapes = strings.NewReplacer(`\|`, `\\\|`, `\<`, `\\\<`, "|", `\|`, "< ", "< ", "<", `\<`, "](", `]\(`, "`", "\\`")
+// markup finds what Markdown would obey, with the backslashes before it: a
+// cell's end, a code span, a tag, a link's target or a character reference.
+var markup = regexp.MustCompile(`\\*(?:[|\x60]|<[^ ]|<$|&#?\w+;)|\]\(`)
 
 // markdown keeps text from ending a table cell or becoming a tag or a link.
-func markdown(text string) string { return markdownEscapes.Replace(Plain(text)) }
+func markdown(text string) string {
+	var out strings.Builder
+	text = Plain(text)
+	for strings.ContainsAny(text, "|`<&]") {
+		at := markup.FindStringIndex(text)
+		if at == nil {
+			break
+		}
+		mark := at[1] - len(strings.TrimLeft(text[at[0]:at[1]], `\]`))
+		slashes := strings.Count(text[at[0]:mark], `\`)
+		out.WriteString(text[:mark] + strings.Repeat(`\`, slashes+1) + text[mark:mark+1])
+		text = text[mark+1:]
+	}
+	return out.String() + text
+}
+
+// paragraph is markdown for the start of a line, where text could also open a
+// heading, a quotation, a fence or the definition of a link.
+func paragraph(text string) string {
+	text = markdown(text)
+	if rest := strings.TrimLeft(text, " "); strings.IndexAny(rest, "#>[") == 0 || strings.HasPrefix(rest, "~~~") {
+		return `\` + rest
+	}
+	return text
+}
 
 // JSON writes v as one line of JSON, or indented.
 func JSON[T any](w io.Writer, v T, indent bool) error {
