@@ -67,6 +67,9 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 	switch {
 	case bounded && worst <= tolerance && !assumed && !gappy:
 		c.Verdict, c.Reason = Pass, fmt.Sprintf("the candidate is no more than %s worse on %s", limit(tolerance), metric)
+		if result := r.resultMetric(); metric != result && r.Better(result) == Baseline {
+			c.Reason += fmt.Sprintf(", but it is worse on %s, which this check does not cover", result)
+		}
 	case gain < 0 && test.P <= stats.Alpha:
 		c.Verdict, c.Reason = Fail, fmt.Sprintf("the candidate is worse on %s (%s)", metric, words.PValue(test.P))
 		if metric == Seconds && r.warned(codeModelWait) {

@@ -55,6 +55,9 @@ func NewFollower(path string, opts *Options) (*Follower, error) {
 // Poll reads what has been written since the last poll, and returns the alerts
 // that this raises. A file that was truncated or replaced is judged afresh.
 func (f *Follower) Poll() ([]Alert, error) {
+	if f.feeds == nil {
+		return nil, errors.New("a Follower must come from NewFollower")
+	}
 	var alerts []Alert
 	f.unread = nil
 	for _, path := range append([]string{f.path}, trace.SubagentFiles(f.path)...) {

@@ -16,23 +16,15 @@ type History struct {
 	// Sessions does not count subagents. Their calls and tokens do count.
 	Sessions int `json:"sessions"`
 	Calls    int `json:"calls"`
-	// Tokens sums the sessions that recorded any.
-	Tokens  Tokens   `json:"tokens"`
-	Groups  []Group  `json:"groups"`
-	Changes []Change `json:"changes"`
+	// Tokens sums each of the four kinds over the sessions that recorded it.
+	Tokens  trace.Usage `json:"tokens"`
+	Groups  []Group     `json:"groups"`
+	Changes []Change    `json:"changes"`
 	// Tests counts the comparisons that the groups were large enough for.
 	Tests int `json:"tests"`
 	// Notes say what limits the result.
 	Notes   []string        `json:"notes,omitempty"`
 	Skipped []trace.Problem `json:"-"`
-}
-
-// Tokens are counts by kind, each nil if no session recorded it.
-type Tokens struct {
-	Input      *int64 `json:"input,omitempty"`
-	Output     *int64 `json:"output,omitempty"`
-	CacheRead  *int64 `json:"cache_read,omitempty"`
-	CacheWrite *int64 `json:"cache_write,omitempty"`
 }
 
 // A Group is the sessions of one day, week, model, version or project, or
@@ -92,19 +84,23 @@ type Change struct {
 	Files []string `json:"files"`
 }
 
+func (c Change) verb() string {
+	if c.After < c.Before {
+		return "fell"
+	}
+	return "rose"
+}
+
 // String describes the change.
 func (c Change) String() string {
-	what, format, verb := "median "+c.Metric+" a session", words.Number, "rose"
+	what, format := "median "+c.Metric+" a session", words.Number
 	switch c.Metric {
 	case success:
 		what, format = c.Class+" success", words.Percent
 	case readsPerEdit:
 		what = "reads per edit"
 	}
-	if c.After < c.Before {
-		verb = "fell"
-	}
-	return fmt.Sprintf("%s %s from %s (%s) to %s (%s), corrected %s", what, verb, format(c.Before), c.From, format(c.After), c.To, words.PValue(c.P))
+	return fmt.Sprintf("%s %s from %s (%s) to %s (%s), corrected %s", what, c.verb(), format(c.Before), c.From, format(c.After), c.To, words.PValue(c.P))
 }
 
 // Verdict is Decayed if something changed for the worse, and Undecided if no
@@ -123,14 +119,14 @@ func (h *History) Verdict() Verdict {
 func (h *History) Summary() string {
 	var worse []string
 	for _, c := range h.Changes {
-		if name := strings.TrimSpace(c.Class + " " + strings.ReplaceAll(c.Metric, "_", " ")); c.Worse && !slices.Contains(worse, name) {
+		if name := strings.TrimSpace(c.Class + " " + strings.ReplaceAll(c.Metric, "_", " ") + " " + c.verb()); c.Worse && !slices.Contains(worse, name) {
 			worse = append(worse, name)
 		}
 	}
 	over := " over " + words.Count(h.Sessions, "session")
 	switch {
 	case len(worse) > 0:
-		return "Worse: " + words.List(worse, 4) + " changed" + over
+		return "Worse: " + words.List(worse, 4) + over
 	case partlyUnread(h.Skipped, h.Calls):
 		return "Cannot tell: nothing got worse" + over + ", but part of the input could not be read"
 	case len(h.Changes) > 0:

@@ -13,7 +13,7 @@ import (
 )
 
 // A Monitor judges one session or one subagent, at a constant cost for each
-// call. It is not safe for concurrent use.
+// call. The zero Monitor has the default options. It is not safe for concurrent use.
 type Monitor struct {
 	cfg   settings
 	state monitorState
@@ -42,9 +42,18 @@ func newMonitor(cfg settings) *Monitor {
 	return &Monitor{cfg: cfg, state: monitorState{Classes: map[string]*series{}, Unknown: map[string]int{}}}
 }
 
+// ready gives the zero Monitor the default options.
+func (m *Monitor) ready() {
+	if m.state.Classes == nil {
+		cfg, _ := new(Options).settings() // the defaults are valid
+		*m = *newMonitor(cfg)
+	}
+}
+
 // Observe takes the next call to have ended, and returns an alert if the call
 // raises its class's first. A copy adds to the baseline and raises nothing.
 func (m *Monitor) Observe(call trace.Call) *Alert {
+	m.ready()
 	m.state.Session, m.state.File = call.Session, call.File
 	m.state.Calls++
 	class := m.cfg.rules.Classify(call)
@@ -130,11 +139,13 @@ type savedMonitor struct {
 // MarshalBinary saves the monitor without its curves. The result is a cache,
 // which another version of this package may refuse.
 func (m *Monitor) MarshalBinary() ([]byte, error) {
+	m.ready()
 	return json.Marshal(savedMonitor{monitorVersion, m.cfg, m.state})
 }
 
 // UnmarshalBinary restores a monitor that was saved with the same options as m has.
 func (m *Monitor) UnmarshalBinary(data []byte) error {
+	m.ready()
 	var saved savedMonitor
 	if err := json.Unmarshal(data, &saved); err != nil {
 		return fmt.Errorf("saved monitor: %w", err)

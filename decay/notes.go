@@ -33,7 +33,7 @@ func (m *Monitor) notes(classes []Class) []string {
 	case len(hidden) > 0:
 		notes = append(notes, "the transcript does not show the result of "+words.List(hidden, len(hidden)))
 	case len(classes) == 0 && m.state.Calls > 0:
-		notes = append(notes, fmt.Sprintf("of %s, none is in a class and has a known result", words.Count(m.state.Calls, "call")))
+		notes = append(notes, fmt.Sprintf("of %s, none is in a class and has a known result (rules in --config give classes to other tools)", words.Count(m.state.Calls, "call")))
 	}
 	return notes
 }
@@ -110,6 +110,9 @@ func (r *Report) Summary() string {
 	case len(r.Sessions) > 1:
 		text := fmt.Sprintf("%s: of %d sessions, %d decayed, %d healthy",
 			map[Verdict]string{Decayed: "Decayed", Healthy: "Healthy", Undecided: "Cannot tell"}[r.Verdict], len(r.Sessions), count[Decayed], count[Healthy])
+		if r.Verdict == Healthy && short == count[Healthy] {
+			return fmt.Sprintf("No alert, but none of the %d sessions has enough results to show decay", len(r.Sessions))
+		}
 		if short > 0 {
 			text += fmt.Sprintf(" (%d of them too short to show decay)", short)
 		}

@@ -143,10 +143,14 @@ func (a Alert) String() string {
 	if a.Subagent != "" {
 		text.WriteString(" of subagent " + a.Subagent)
 	}
+	place := ""
+	if a.File != "" {
+		place = fmt.Sprintf(" (%s:%d)", a.File, a.Line)
+	}
 	if a.RateBefore == nil {
-		fmt.Fprintf(&text, " have failed from the start, turn %d (%s:%d):", a.OnsetTurn, a.File, a.Line)
+		fmt.Fprintf(&text, " have failed from the start, turn %d%s:", a.OnsetTurn, place)
 	} else {
-		fmt.Fprintf(&text, " started to fail at turn %d (%s:%d): %s success before, and", a.OnsetTurn, a.File, a.Line, words.Percent(*a.RateBefore))
+		fmt.Fprintf(&text, " started to fail at turn %d%s: %s success before, and", a.OnsetTurn, place, words.Percent(*a.RateBefore))
 	}
 	fmt.Fprintf(&text, " %s from there to the alert at turn %d. %s fails most", words.Percent(a.RateAfter), a.Turn, a.Tool)
 	if a.Working != "" {

@@ -38,6 +38,9 @@ func Trend(runs iter.Seq2[*trace.Run, error], opts *TrendOptions) (*History, err
 	if err := o.check(); err != nil {
 		return nil, err
 	}
+	if runs == nil {
+		return nil, errors.New("no runs to read")
+	}
 	h := &History{Groups: []Group{}, Changes: []Change{}}
 	var units []*unit
 	for run, err := range runs {
@@ -170,7 +173,7 @@ func (h *History) total(units []*unit) {
 			undated++
 		}
 	}
-	h.Tokens = Tokens{usage.Input, usage.Output, usage.CacheRead, usage.CacheWrite}
+	h.Tokens = trace.Usage{Input: usage.Input, Output: usage.Output, CacheRead: usage.CacheRead, CacheWrite: usage.CacheWrite}
 	if undated > 0 {
 		h.Notes = append(h.Notes, words.Count(undated, "session")+" without timestamps placed by the file's own time")
 	}

@@ -86,7 +86,7 @@ func TestTrendAddsSubagentsAndLeavesOutCopies(t *testing.T) {
 		trace.Session{ID: "h", Parent: "s", Start: monday.AddDate(0, 0, 9), Calls: callsOf("x"), Usage: usage},
 		trace.Session{ID: "s", Start: monday, Calls: calls, Usage: usage},
 	), decay.TrendOptions{})
-	equal(t, "tokens", h.Tokens, decay.Tokens{Output: new(int64(14))})
+	equal(t, "tokens", h.Tokens, trace.Usage{Output: new(int64(14))})
 	equal(t, "groups", h.Groups, []decay.Group{{
 		Name: "2026-03-02", Sessions: 1, Calls: 5, Classes: []decay.Rate{{Class: "read", Sessions: 1, N: 5, Successes: 4, Rate: 0.8}},
 		Seconds: &decay.Amount{Sessions: 1, Total: 10, Median: 10}, Tokens: &decay.Amount{Sessions: 1, Total: 14, Median: 14},

@@ -4,10 +4,14 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/repick/repick/gate"
+	"github.com/repick/repick/retune"
 )
 
 // The server runs on any transport, here one in memory.
@@ -31,4 +35,21 @@ func ExampleNewServer() {
 		log.Fatal(err)
 	}
 	// Output: false ab:run-A:run-B
+}
+
+func ExampleHook() {
+	dir, err := os.MkdirTemp("", "repick")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	ctx := context.Background()
+	if _, _, err := retune.Update(ctx, filepath.Join(dir, retune.FileName), nil, &retune.UpdateOptions{Block: []string{"grep"}}); err != nil {
+		log.Fatal(err)
+	}
+
+	// An agent sends the event on standard input.
+	event := strings.NewReader(`{"hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":"make && grep x"}}`)
+	_ = gate.Hook(ctx, event, os.Stdout, &gate.HookOptions{Host: "gemini", Dir: dir})
+	// Output: {"decision":"deny","reason":"Blocked by repick. grep is blocked: the project has a rule against it. Do not retry it; use another tool."}
 }

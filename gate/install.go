@@ -19,9 +19,10 @@ import (
 
 // InstallOptions say what to install.
 type InstallOptions struct {
-	// HookOptions are how the hook behaves. Its Decay is not used: pass the
-	// flags for that in Flags.
-	HookOptions
+	// Host, Dir, OnDecay and Observe are as in [HookOptions].
+	Host, Dir string
+	OnDecay   OnDecay
+	Observe   bool
 	// Program is the path or the name of the repick command ("repick"), and
 	// Flags are further flags for its "gate hook".
 	Program string
@@ -75,7 +76,8 @@ func Install(dir string, opts *InstallOptions) (*Installation, error) {
 	return done, p.save(done, true)
 }
 
-// Uninstall takes out what [Install] put in, and leaves the rest as it is.
+// Uninstall takes out what [Install] put in, and leaves the rest as it is. Of
+// the options it needs only Host, Dir and DryRun.
 func Uninstall(dir string, opts *InstallOptions) (*Installation, error) {
 	p, err := openProject(dir, opts)
 	if err != nil {
@@ -121,7 +123,7 @@ func (p *project) receiptPath() string {
 
 func openProject(dir string, opts *InstallOptions) (p *project, err error) {
 	p = &project{opts: *cmp.Or(opts, &InstallOptions{})}
-	if p.host, err = p.opts.check(); err != nil {
+	if p.host, err = (&HookOptions{Host: p.opts.Host, OnDecay: p.opts.OnDecay}).check(); err != nil {
 		return nil, err
 	}
 	if p.path, p.state = filepath.Join(dir, p.host.Settings), cmp.Or(p.opts.Dir, stateDir); !filepath.IsAbs(p.state) {

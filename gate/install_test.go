@@ -19,10 +19,10 @@ func (h *hooked) settings() string {
 func (h *hooked) edit(do func(string, *gate.InstallOptions) (*gate.Installation, error), changes bool) *gate.Installation {
 	h.Helper()
 	before := h.read(h.settings())
-	dry, err := do(h.dir, &gate.InstallOptions{HookOptions: h.opts, DryRun: true})
+	dry, err := do(h.dir, installing(h.opts, true))
 	h.check(err)
 	h.same(h.read(h.settings()), before)
-	done, err := do(h.dir, &gate.InstallOptions{HookOptions: h.opts})
+	done, err := do(h.dir, installing(h.opts, false))
 	h.check(err)
 	h.same(h.read(h.settings()), string(dry.Content))
 	if done.Changed != changes || changes == (h.read(h.settings()) == before) {
@@ -146,7 +146,7 @@ func TestInstallLeavesAloneWhatItCannotRead(t *testing.T) {
 	h.block("Grep")
 	for _, text := range []string{`{"a": `, `[]`, "{} // no comments here", `{"a": 1,}`, `{"hooks": []}`, `{"permissions": {"deny": "Grep"}}`} {
 		h.write(h.settings(), text)
-		_, err := gate.Install(h.dir, &gate.InstallOptions{HookOptions: h.opts})
+		_, err := gate.Install(h.dir, installing(h.opts, false))
 		if err == nil || !strings.Contains(err.Error(), filepath.FromSlash(h.settings())) || !strings.Contains(err.Error(), "left alone") {
 			t.Errorf("%s: %v", text, err)
 		}
@@ -163,7 +163,7 @@ func TestAFirstVersionReceiptIsUnderstood(t *testing.T) {
 	const receipt = `{"version": 1, "entries": [{"list": ["permissions", "deny"], "value": "Grep"}],
   "made": ["hooks", "hooks/PreToolUse", "permissions/deny"], "inside": {"permissions": " "}}`
 	h.write(".repick/installed-claude.json", strings.Replace(receipt, "1", "2", 1))
-	if _, err := gate.Uninstall(h.dir, &gate.InstallOptions{HookOptions: h.opts}); err == nil || !strings.Contains(err.Error(), "newer repick") {
+	if _, err := gate.Uninstall(h.dir, installing(h.opts, false)); err == nil || !strings.Contains(err.Error(), "newer repick") {
 		t.Errorf("a later version gave %v", err)
 	}
 	h.write(".repick/installed-claude.json", receipt)
@@ -176,4 +176,8 @@ func TestAFirstVersionReceiptIsUnderstood(t *testing.T) {
 	if left, _ := os.ReadDir(h.dir); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
+}
+
+func installing(hook gate.HookOptions, dryRun bool) *gate.InstallOptions {
+	return &gate.InstallOptions{Host: hook.Host, Dir: hook.Dir, OnDecay: hook.OnDecay, Observe: hook.Observe, DryRun: dryRun}
 }

@@ -15,8 +15,8 @@ const stateDir = ".repick"
 type Options struct {
 	// Dir is the state folder, which holds the policy (".repick").
 	Dir string
-	// Warn is told, once for each fault, when the policy file cannot be used.
-	Warn func(error)
+	// OnError is told, once for each fault, when the policy file cannot be used.
+	OnError func(error)
 }
 
 // A source gives the policy in force. It reads the small file every time,
@@ -33,7 +33,7 @@ type source struct {
 
 func newSource(opts *Options) *source {
 	opts = cmp.Or(opts, &Options{})
-	s := &source{path: filepath.Join(cmp.Or(opts.Dir, stateDir), retune.FileName), warn: opts.Warn}
+	s := &source{path: filepath.Join(cmp.Or(opts.Dir, stateDir), retune.FileName), warn: opts.OnError}
 	_, _, _ = s.current() // so that a file which breaks before the first call has a last good state
 	return s
 }

@@ -42,6 +42,9 @@ const (
 // If the server failed, the error is an [*exec.ExitError]. A read from in may
 // still be waiting then, until the caller closes it.
 func Proxy(ctx context.Context, name string, server *exec.Cmd, in io.Reader, out io.Writer, opts *Options) error {
+	if server == nil {
+		return errors.New("no server to run")
+	}
 	if name == "" {
 		return errors.New("the server needs a name, the one in mcp__NAME__tool")
 	}

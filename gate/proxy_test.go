@@ -75,7 +75,7 @@ func startProxy(t *testing.T, dir, version string, announces bool) *proxyRig {
 	in, toProxy := io.Pipe()
 	fromProxy, out := io.Pipe()
 	go func() {
-		r.ended <- gate.Proxy(ctx, "up", server, in, out, &gate.Options{Dir: dir, Warn: func(err error) { r.warned <- err }})
+		r.ended <- gate.Proxy(ctx, "up", server, in, out, &gate.Options{Dir: dir, OnError: func(err error) { r.warned <- err }})
 		_, _ = in.Close(), out.Close()
 		close(r.ended)
 	}()

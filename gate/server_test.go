@@ -96,7 +96,7 @@ func TestAPolicyThatWasNeverGoodGivesNoAnswer(t *testing.T) {
 	dir := t.TempDir()
 	setPolicy(t, dir, `{"blocked": [], "version": 2}`)
 	var warnings atomic.Int32
-	call := mount(t, &gate.Options{Dir: dir, Warn: func(error) { warnings.Add(1) }})
+	call := mount(t, &gate.Options{Dir: dir, OnError: func(error) { warnings.Add(1) }})
 	for _, got := range []object{call("check_tool", object{"tool": "grep"}), call("list_availability", nil)} {
 		if text, _ := got["error"].(string); !strings.Contains(text, "upgrade repick") {
 			t.Errorf("got %v", got)

@@ -30,7 +30,7 @@ const extension = ".jsonl"
 // A Ledger is a folder of runs. Any number of processes may use it at once.
 type Ledger struct{ dir string }
 
-// Open returns the ledger in dir, by custom ".repick". Nothing is created
+// Open returns the ledger in dir, by convention ".repick". Nothing is created
 // until something is recorded.
 func Open(dir string) *Ledger { return &Ledger{dir} }
 

@@ -29,14 +29,15 @@ type saved struct {
 }
 
 // MarshalJSON gives the policy as it stands in its file, with the format version.
-func (p *Policy) MarshalJSON() ([]byte, error) {
-	full := *p
+func (p Policy) MarshalJSON() ([]byte, error) {
+	full := p
 	full.Allowed, full.Blocked = append([]string{}, p.Allowed...), append([]string{}, p.Blocked...)
 	full.Rules = append([]Rule{}, p.Rules...)
 	return json.Marshal(saved{(*fields)(&full), formatVersion})
 }
 
-// Load reads a policy. Where there is no file, it returns nil and no error.
+// Load reads a policy. Where there is no file, it returns nil, which allows
+// everything, and no error: check for nil if the file must exist.
 func Load(path string) (*Policy, error) {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {

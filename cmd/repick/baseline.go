@@ -2,6 +2,9 @@ package main
 
 import (
 	"github.com/urfave/cli/v2"
+
+	"github.com/repick/repick/decay"
+	"github.com/repick/repick/internal/render"
 )
 
 func baselineCommand() *cli.Command {
@@ -10,6 +13,13 @@ func baselineCommand() *cli.Command {
 		Description: "With --output, saves what watch and guard take as --baseline. Many sessions are pooled.\n" + judgeExits +
 			"Example:\n   repick baseline examples/healthy.jsonl --output baseline.json",
 		Flags:  judgeFlags(),
-		Action: func(c *cli.Context) error { return judge(c, nil) },
+		Action: func(c *cli.Context) error { return judge(c, remindOfOutput) },
 	}
+}
+
+func remindOfOutput(c *cli.Context, _ *decay.Report) error {
+	if !c.IsSet("output") && !c.Bool("json") {
+		render.Warn(c.App.ErrWriter, "nothing was saved; --output FILE saves the baseline")
+	}
+	return nil
 }

@@ -49,7 +49,7 @@ func choices(c *cli.Context, command, flag string) []string {
 		}[flag])
 	case command == "completion":
 		found = []string{"bash", "zsh", "fish"}
-	case command == "ab" || command == "retune" || command == "record":
+	case command == "ab" || command == "retune" || command == "record" || command == "tasks":
 		found, _ = ledger.Open(c.String("dir")).List()
 	}
 	return found

@@ -117,6 +117,9 @@ func writeFile(c *cli.Context, flag string, fill func(io.Writer) error) error {
 	if !c.IsSet(flag) {
 		return nil
 	}
+	if c.String(flag) == "-" {
+		return fmt.Errorf("--%s needs a file; standard output has the report", flag)
+	}
 	out, err := os.Stat(c.String(flag))
 	for _, path := range c.Args().Slice() {
 		if in, missing := os.Stat(path); err == nil && missing == nil && os.SameFile(in, out) {

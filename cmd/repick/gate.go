@@ -45,5 +45,5 @@ func (l lingering) Read(p []byte) (int, error) {
 }
 
 func gateOptions(c *cli.Context) *gate.Options {
-	return &gate.Options{Dir: c.String("dir"), Warn: func(err error) { render.Warn(c.App.ErrWriter, err.Error()) }}
+	return &gate.Options{Dir: c.String("dir"), OnError: func(err error) { render.Warn(c.App.ErrWriter, err.Error()) }}
 }

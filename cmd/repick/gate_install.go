@@ -43,7 +43,7 @@ func install(c *cli.Context, do func(string, *gate.InstallOptions) (*gate.Instal
 	if err != nil {
 		return err
 	}
-	opts := &gate.InstallOptions{HookOptions: *hook, DryRun: c.Bool("dry-run")}
+	opts := &gate.InstallOptions{Host: hook.Host, Dir: hook.Dir, OnDecay: hook.OnDecay, Observe: hook.Observe, DryRun: c.Bool("dry-run")}
 	if opts.Program, err = hookProgram(c.String("program")); err != nil {
 		return err
 	}

@@ -16,6 +16,10 @@ func Script(shell string) (string, error) {
 		return `_repick() {
 	local IFS=$'\n'
 	COMPREPLY=($("$1" completion words -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
+	if [[ " ${COMP_WORDS[1]} " == " "@(ab|retune|tasks)" " && $2 != -* && $3 != -* && $3 != = ]]; then
+		compopt -o filenames 2>/dev/null
+		COMPREPLY+=($(compgen -f -- "$2"))
+	fi
 }
 complete -o default -F _repick repick
 `, nil
@@ -24,12 +28,15 @@ complete -o default -F _repick repick
 _repick() {
 	local -a found
 	found=(${(f)"$(${words[1]} completion words -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
-	if (( ${#found} )); then compadd -a found; else _files; fi
+	compadd -a found
+	if (( ! ${#found} )) || [[ ${words[2]} == (ab|retune|tasks) && ${words[CURRENT-1]} != -* ]]; then _files; fi
 }
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
 compdef _repick repick
 `, nil
 	case "fish":
-		return `complete -c repick -a '(repick completion words -- (commandline -opc)[2..] (commandline -ct | string collect --allow-empty) 2>/dev/null)'
+		return `complete -c repick -n __fish_use_subcommand -f
+complete -c repick -a '(repick completion words -- (commandline -opc)[2..] (commandline -ct | string collect --allow-empty) 2>/dev/null)'
 `, nil
 	}
 	return "", fmt.Errorf("no completion for %q; name bash, zsh or fish", shell)
@@ -42,6 +49,14 @@ func Complete(app *cli.App, typed []string, values func(command, flag string) []
 		typed = []string{""}
 	}
 	before, partial := typed[:len(typed)-1], typed[len(typed)-1]
+	lead := ""
+	if n := len(before); partial == "=" { // bash makes a word of the = in --flag=value
+		partial = ""
+	} else if n > 0 && before[n-1] == "=" {
+		before = before[:n-1]
+	} else if flag, value, ok := strings.Cut(partial, "="); ok && isFlag(flag) {
+		before, partial, lead = append(slices.Clone(before), flag), value, flag+"="
+	}
 	_, command, _, err := findCommand(app, before)
 	var choices []string
 	switch {
@@ -57,7 +72,13 @@ func Complete(app *cli.App, typed []string, values func(command, flag string) []
 	default:
 		choices = append(namesOf(command.Subcommands), values(command.Name, "")...)
 	}
-	return slices.DeleteFunc(choices, func(choice string) bool { return !strings.HasPrefix(choice, partial) })
+	var found []string
+	for _, choice := range choices {
+		if strings.HasPrefix(choice, partial) {
+			found = append(found, lead+choice)
+		}
+	}
+	return found
 }
 
 func namesOf(commands []*cli.Command) []string {

@@ -34,7 +34,7 @@ func (p *Page) firstPicks(r *abtest.Report) {
 	if len(r.Tools) == 0 {
 		return
 	}
-	p.heading("First pick in each task")
+	p.heading("First pick in each task (counts, not a test)")
 	t := table{columns: []column{
 		{title: "tool", shrink: 14}, {title: "run", shrink: 10}, {title: "picks", number: true}, {title: "resolved", number: true, drop: 1},
 		{title: "avg-secs", number: true, drop: 1}, {title: "tokens", number: true, drop: 2}, {title: "W/L", number: true}, {title: "verdict"},

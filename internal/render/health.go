@@ -15,15 +15,16 @@ var verdictTones = map[decay.Verdict]tone{decay.Healthy: good, decay.Decayed: ba
 // Health adds the judgement of sessions. Of many, only the decayed are shown
 // in full unless verbose is set.
 func (p *Page) Health(r *decay.Report, verbose bool) {
-	p.headline(r.Summary(), verdictTones[r.Verdict])
+	p.headline(r.Summary(), verdictTones[Standing(r.Verdict, r.Sessions...)])
 	if len(r.Sessions) == 1 {
 		p.session(r.Sessions[0])
 		p.legend(r.Sessions)
 		return
 	}
 	var shown []decay.Session
+	folder := p.commonFolder(r.Sessions)
 	t := table{columns: []column{
-		{title: "file", shrink: 24}, {title: "verdict"}, {title: "results", number: true}, {title: "warnings", shrink: 10, drop: 1},
+		{title: strings.TrimSuffix("file in "+folder, " in "), shrink: 20}, {title: "verdict"}, {title: "results", number: true}, {title: "warnings", shrink: 10, drop: 1},
 		{title: "alerts", shrink: 10}, {title: "note", drop: 2},
 	}}
 	for _, s := range r.Sessions {
@@ -44,13 +45,46 @@ func (p *Page) Health(r *decay.Report, verbose bool) {
 		for _, a := range s.Alerts {
 			alerted = append(alerted, a.Class)
 		}
-		t.add(s.File, string(s.Verdict), strconv.Itoa(results), distinct(warned), distinct(alerted), brief(s))[1].tone = verdictTones[s.Verdict]
+		t.add(strings.TrimPrefix(s.File, folder), string(Standing(s.Verdict, s)), strconv.Itoa(results), distinct(warned), distinct(alerted), brief(s))[1].tone = verdictTones[Standing(s.Verdict, s)]
 	}
 	p.legend(shown)
 	if len(shown) > 0 {
 		p.heading("All sessions")
 	}
 	p.table(t)
+}
+
+// TooShort is shown for a session that is healthy only because no class of it
+// could have shown decay.
+const TooShort decay.Verdict = "too short"
+
+// Standing returns the verdict to show for sessions.
+func Standing(verdict decay.Verdict, sessions ...decay.Session) decay.Verdict {
+	for _, s := range sessions {
+		for _, w := range Workers(s) {
+			if slices.ContainsFunc(w.Classes, func(c decay.Class) bool { return !c.TooFew }) {
+				return verdict
+			}
+		}
+	}
+	if verdict == decay.Healthy {
+		return TooShort
+	}
+	return verdict
+}
+
+// commonFolder returns the start that all the files share, where width is short.
+func (p *Page) commonFolder(sessions []decay.Session) string {
+	if len(sessions) == 0 || !p.IsTerminal() {
+		return ""
+	}
+	folder := sessions[0].File
+	for _, s := range sessions {
+		for !strings.HasPrefix(s.File, folder) {
+			folder = folder[:len(folder)-1]
+		}
+	}
+	return folder[:strings.LastIndexAny(folder, `/\`)+1]
 }
 
 func distinct(names []string) string {
@@ -107,8 +141,8 @@ func (p *Page) session(s decay.Session) {
 	}
 	p.list(neutral, alerts)
 	t := table{columns: []column{
-		{title: "class", shrink: 14}, {title: "results", number: true, drop: 2}, {title: "baseline", number: true}, {title: "bound", number: true, drop: 3},
-		{title: "latest", number: true}, {title: "bound", number: true, drop: 3}, {title: "curve", drop: 1}, {title: "finding"},
+		{title: "class", shrink: 14}, {title: "results", number: true, drop: 3}, {title: "baseline", number: true, drop: 2}, {title: "its bound", number: true, drop: 4},
+		{title: "latest", number: true, drop: 1}, {title: "its bound", number: true, drop: 4}, {title: "curve"}, {title: "finding"},
 	}}
 	for _, w := range Workers(s) {
 		for _, c := range w.Classes {
@@ -128,15 +162,18 @@ func (p *Page) session(s decay.Session) {
 			case warning != nil:
 				finding, mood = fmt.Sprintf("warning at turn %d", warning.Turn), caution
 			}
+			if p.IsTerminal() && p.width < 100 {
+				finding = strings.NewReplacer(" at turn", "", " at", "").Replace(finding)
+			}
 			row := t.add(label, strconv.Itoa(c.Results), fmt.Sprintf("%d/%d", c.Baseline.Successes, c.Baseline.N), words.Percent(c.Baseline.Lower),
 				words.Percent(last.Rate), words.Percent(last.Lower), curve(c.Curve, warning, alert), finding)
 			row[6].tone, row[7].tone = mood, max(mood, row[7].tone)
 		}
 	}
 	p.table(t)
-	notes := []string{"Read " + s.File + "."}
+	notes := []string{"File: " + s.File}
 	if s.File == "-" {
-		notes[0] = "Read standard input."
+		notes[0] = "File: standard input"
 	}
 	for _, note := range s.Notes {
 		notes = append(notes, "Note: "+note+".")

@@ -11,7 +11,7 @@ import (
 
 // History adds a trend. by names what its groups are.
 func (p *Page) History(h *decay.History, by string, verbose bool) {
-	p.headline(h.Summary(), verdictTones[h.Verdict()])
+	p.headline(h.Summary(), verdictTones[TrendStanding(h)])
 	var changes []string
 	for _, c := range h.Changes {
 		changes = append(changes, map[bool]string{true: "Worse: ", false: "Better: "}[c.Worse]+c.String()+".")
@@ -29,6 +29,15 @@ func (p *Page) History(h *decay.History, by string, verbose bool) {
 		notes = append(notes, "Note: "+note+".")
 	}
 	p.list(faint, notes)
+}
+
+// TrendStanding returns the verdict to colour a trend by. Finding no change is
+// no proof that all is well, so that gets none.
+func TrendStanding(h *decay.History) decay.Verdict {
+	if h.Verdict() == decay.Healthy && len(h.Changes) == 0 {
+		return ""
+	}
+	return h.Verdict()
 }
 
 // ClassRates returns each class's rate in each group, nil where it has none.
@@ -63,9 +72,9 @@ func (p *Page) classCurves(h *decay.History, by string) {
 		}
 		drawn, finding, mood := bars(values), "", neutral
 		for _, c := range h.Changes {
-			if c.Class == class && c.Worse {
-				finding, mood = "worse at ×", bad
-				drawn[c.At*len(drawn)/len(values)] = '×'
+			if c.Class == class && c.Worse && mood != bad {
+				finding, mood = "worse after ×", bad
+				drawn = slices.Insert(drawn, c.At*len(drawn)/len(values), '×')
 			} else if c.Class == class && mood != bad {
 				finding, mood = "better", good
 			}

@@ -44,6 +44,9 @@ func Lines(r *abtest.Report) []Line {
 			continue
 		default:
 			test, l.Pairs, l.Baseline, l.Candidate = m.Test, m.Pairs, Compact(m.Baseline), Compact(m.Candidate)
+			if metric == abtest.Cost {
+				l.Baseline, l.Candidate = "$"+l.Baseline, "$"+l.Candidate
+			}
 			if l.Estimate, l.Low, l.High = m.Change, m.ChangeLow, m.ChangeHigh; l.Points {
 				l.Estimate, l.Low, l.High = new(m.Candidate-m.Baseline), m.Low, m.High
 			}

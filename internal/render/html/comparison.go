@@ -39,7 +39,7 @@ func Comparison(w io.Writer, r *abtest.Report, check *abtest.Check) error {
 		Lead: "The candidate against the baseline, with 95% intervals. Grey is a difference that chance could explain: " +
 			"the primary result is tested alone, and the rest are corrected together.",
 	})
-	p.add(section{Title: "Task by task", Lead: "Each mark is one task. Green is better in the candidate, and red is worse.", Plots: pairedPlots(r)})
+	p.add(section{Title: "Task by task", Lead: "Green is better in the candidate, and red is worse.", Plots: pairedPlots(r)})
 	p.add(section{Title: "Tool use", Lead: "All calls in each run, with the failed part in red.", Bars: toolBars(r)})
 	p.add(section{Title: "Details", Tables: details(r)})
 	return p.write(w)

@@ -19,7 +19,7 @@ const curveLead = "The line is the success rate over the moving window, and the 
 // Health writes the judgement of sessions, the decayed ones first.
 func Health(w io.Writer, r *decay.Report) error {
 	const mostDrawn = 100
-	p := &page{Kind: "decay", Verdict: r.Summary(), Tone: verdictTones[r.Verdict]}
+	p := &page{Kind: "decay", Verdict: r.Summary(), Tone: verdictTones[render.Standing(r.Verdict, r.Sessions...)]}
 	if len(r.Sessions) == 1 {
 		s := sessionSection(r.Sessions[0])
 		p.Facts, p.Findings = []string{r.Sessions[0].File}, s.Findings
@@ -34,7 +34,8 @@ func Health(w io.Writer, r *decay.Report) error {
 	p.Facts = []string{curveLead}
 	all := table{Heads: []string{"file", "verdict", ">warnings", ">alerts"}}
 	for i, s := range sessions {
-		all.add(s.File, string(s.Verdict), strconv.Itoa(len(s.Warnings)), strconv.Itoa(len(s.Alerts)))[1].Class = "word " + verdictTones[s.Verdict]
+		standing := render.Standing(s.Verdict, s)
+		all.add(s.File, string(standing), strconv.Itoa(len(s.Warnings)), strconv.Itoa(len(s.Alerts)))[1].Class = "word " + verdictTones[standing]
 		if i < mostDrawn && s.Verdict != decay.Undecided {
 			p.add(sessionSection(s))
 			p.Sections[len(p.Sections)-1].Folded = s.Verdict != decay.Decayed
@@ -45,7 +46,7 @@ func Health(w io.Writer, r *decay.Report) error {
 }
 
 func sessionSection(s decay.Session) section {
-	out := section{Title: fmt.Sprintf("%s: %s", words.Short(s.ID, 60), s.Verdict), Lead: s.File, Notes: s.Notes}
+	out := section{Title: fmt.Sprintf("%s: %s", words.Short(s.ID, 60), render.Standing(s.Verdict, s)), Lead: s.File, Notes: s.Notes}
 	if len(s.Warnings) > 0 && len(s.Alerts) == 0 {
 		out.Title += ", with " + words.Count(len(s.Warnings), "warning")
 	}

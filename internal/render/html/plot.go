@@ -13,6 +13,7 @@ import (
 // with the page while its text, dots and strokes keep their size.
 type plot struct {
 	Title, Note, Tone string
+	Height            int // in pixels, where it is not the usual one
 	Paths             []path
 	Segments          []segment
 	Dots              []dot
