@@ -2,9 +2,11 @@ package trace_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +71,7 @@ func TestWhatIsKeptIsBounded(t *testing.T) {
 // everyFormat returns a small transcript of each format.
 func everyFormat(f *testing.F) [][]byte {
 	f.Helper()
-	texts := [][]byte{[]byte(lines(meta("c", ""), script("1", `await tools.exec_command({cmd:"ls"})`), output("1", "Script completed")))}
+	texts := [][]byte{[]byte(lines(meta("c", ""), script("1", `await tools.exec_command({cmd:"ls"})`), output("1", "Script completed\n"+strings.Repeat(".", 200))))}
 	for _, c := range conformanceCases {
 		data, err := os.ReadFile(filepath.Join("testdata", "conformance", c.file))
 		if err != nil {
@@ -113,6 +115,13 @@ func FuzzRestoredStream(f *testing.F) {
 			f.Fatal(err)
 		}
 		f.Add(state, text[s.Offset():])
+		// Changing bytes at random seldom turns a part of the state into null.
+		for at, c := range state {
+			var value json.RawMessage
+			if (c == '{' || c == '[') && json.NewDecoder(bytes.NewReader(state[at:])).Decode(&value) == nil {
+				f.Add(slices.Concat(state[:at], []byte("null"), state[at+len(value):]), text[s.Offset():])
+			}
+		}
 	}
 	f.Fuzz(func(t *testing.T, state, rest []byte) {
 		var s trace.Stream

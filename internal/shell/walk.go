@@ -13,6 +13,8 @@ const (
 	// maxScript is the most text the parser gets: deep nesting overflows its
 	// stack beyond recovery.
 	maxScript = 64 << 10
+	// maxNesting is how many brackets may be open: each takes kilobytes of stack.
+	maxNesting = 1000
 	// maxShells is how many levels of sh -c are opened.
 	maxShells = 4
 )
@@ -41,7 +43,7 @@ func (w *walker) script(text string, at place) {
 		w.command(strings.Fields(text), at) // most lines are plain words
 		return
 	}
-	if len(text) <= maxScript {
+	if len(text) <= maxScript && !tooDeep(text) {
 		parser, _ := parsers.Get().(*syntax.Parser)
 		file, err := parser.Parse(strings.NewReader(text), "")
 		parsers.Put(parser)
@@ -61,6 +63,19 @@ func (w *walker) script(text string, at place) {
 		}
 	}
 	w.loose(text[:min(len(text), maxScript)], at)
+}
+
+func tooDeep(text string) bool {
+	depth := 0
+	for i := 0; len(text) > maxNesting && i < len(text) && depth <= maxNesting; i++ {
+		switch text[i] {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return depth > maxNesting
 }
 
 // loose splits text at the shell's separators with no regard for grammar, up

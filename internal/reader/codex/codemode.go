@@ -2,6 +2,7 @@ package codex
 
 import (
 	"bytes"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,15 @@ type script struct {
 	Inner        []inner
 	Catches      bool // it may survive a tool's error
 	Bare         bool // it calls no tool, so it stands for itself
+}
+
+type scripts []*script
+
+// UnmarshalJSON reads saved scripts, and never gives a nil one.
+func (all *scripts) UnmarshalJSON(data []byte) error {
+	err := json.Unmarshal(data, (*[]*script)(all))
+	*all = slices.DeleteFunc(*all, func(s *script) bool { return s == nil })
+	return err
 }
 
 // An inner call is a call in the Log, or else a poll.

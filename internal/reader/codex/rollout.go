@@ -38,7 +38,7 @@ type rollout struct {
 	Running map[string]string `json:",omitempty"`
 	Polls   map[string]poll   `json:",omitempty"`
 	// Scripts are the code-mode scripts that have not ended.
-	Scripts []*script `json:",omitempty"`
+	Scripts scripts `json:",omitempty"`
 	// Late maps a call that has its output to the result that stands unless an
 	// event brings a better one.
 	Late  map[string]reader.Result `json:",omitempty"`
