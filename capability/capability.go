@@ -41,6 +41,8 @@ type rule struct {
 	class   string
 	tools   []string // in lower case
 	command *regexp.Regexp
+	// builtIn says that command is about the picked command alone.
+	builtIn bool
 }
 
 type globRule struct {
@@ -164,5 +166,5 @@ func (r *Rules) match(call trace.Call) string {
 // finds "cd x && kubectl apply" as well.
 func (r *rule) accepts(call *trace.Call) bool {
 	return r.command == nil || call.Command != "" && r.command.MatchString(call.Command) ||
-		call.Args != call.Command && r.command.MatchString(call.Args)
+		call.Args != call.Command && (call.Command == "" || !r.builtIn) && r.command.MatchString(call.Args)
 }

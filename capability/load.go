@@ -32,6 +32,9 @@ var builtIn = sync.OnceValue(func() *Rules {
 	if err != nil {
 		panic("capability: default.yaml" + err.Error())
 	}
+	for i := range rules {
+		rules[i].builtIn = true
+	}
 	return index(rules)
 })
 

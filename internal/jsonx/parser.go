@@ -64,6 +64,8 @@ func tagOf[T string | []byte](key T) uint16 {
 	return uint16(len(key))<<8 | uint16(key[0])<<1 | 1
 }
 
+func slotOf(tag uint16) uint16 { return tag * 40503 >> 9 }
+
 // A Parser reuses its memory. A Value is good until the next Parse, and for as
 // long as the parsed bytes stay as they are.
 type Parser struct {
@@ -72,16 +74,20 @@ type Parser struct {
 	unescaped []byte
 	err       error
 	misread   uint32 // the node that Count could not read, or 0
+	// top holds the first field of the outermost object in each slot, since most
+	// searches are there. It is no use if one of those keys is escaped.
+	top        [128]uint32
+	topEscaped bool
 }
 
 // Parse parses one JSON value.
 func (p *Parser) Parse(data []byte) (Value, error) {
 	p.data, p.nodes, p.unescaped, p.err = data, p.nodes[:0], p.unescaped[:0], ErrSyntax
-	p.misread = 0
+	p.misread, p.top, p.topEscaped = 0, [128]uint32{}, false
 	if uint64(len(data)) > math.MaxUint32 {
 		return Value{}, ErrTooManyValues
 	}
-	if end := p.value(skipSpace(data, 0), 1, node{}); end < 0 || skipSpace(data, end) < len(data) {
+	if end := p.value(p.add(), skipSpace(data, 0), 1); end < 0 || skipSpace(data, end) < len(data) {
 		return Value{}, p.err
 	}
 	return Value{p, 0}, nil
@@ -94,38 +100,15 @@ func (p *Parser) Embedded(text []byte) Value {
 	return v
 }
 
-// value adds the value at i, whose key is in n, and returns where it ends, or -1.
-func (p *Parser) value(i, depth int, n node) int {
-	data := p.data
-	if i >= len(data) {
-		return -1
+// add appends a node, and returns nil past the limit. The node is filled in
+// where it lies, which is much faster than building one and copying it.
+func (p *Parser) add() *node {
+	n := len(p.nodes)
+	if n == cap(p.nodes) && !p.grow() {
+		return nil
 	}
-	if len(p.nodes) == cap(p.nodes) && !p.grow() {
-		return -1
-	}
-	n.kind, n.start, n.next = data[i], uint32(i), uint32(len(p.nodes)+1)
-	switch n.kind {
-	case kindString:
-		end, _ := stringEnd(data, i+1)
-		if end < 0 {
-			return -1
-		}
-		n.start, n.end = uint32(i+1), uint32(end)
-		p.nodes = append(p.nodes, n)
-		return end + 1
-	case kindObject, kindArray:
-		at := len(p.nodes)
-		p.nodes = append(p.nodes, n)
-		end := p.items(i, depth)
-		p.nodes[at].end, p.nodes[at].next = uint32(end), uint32(len(p.nodes))
-		return end
-	}
-	end := scalarEnd(data, i)
-	if n.end = uint32(end); n.kind != kindTrue && n.kind != kindFalse && n.kind != kindNull {
-		n.kind = kindNumber
-	}
-	p.nodes = append(p.nodes, n)
-	return end
+	p.nodes = p.nodes[:n+1]
+	return &p.nodes[n]
 }
 
 func (p *Parser) grow() bool {
@@ -135,6 +118,34 @@ func (p *Parser) grow() bool {
 	}
 	p.nodes = append(make([]node, 0, min(4*len(p.nodes)+64, MaxValues)), p.nodes...)
 	return true
+}
+
+// value fills in n, the last node, from the value at i, and returns where that ends, or -1.
+func (p *Parser) value(n *node, i, depth int) (end int) {
+	data := p.data
+	if i >= len(data) {
+		return -1
+	}
+	kind, at := data[i], len(p.nodes)-1
+	n.kind, n.start, n.next = kind, uint32(i), uint32(at+1)
+	switch kind {
+	case kindString:
+		if end, _ = stringEnd(data, i+1); end < 0 {
+			return -1
+		}
+		n.start, n.end = uint32(i+1), uint32(end)
+		return end + 1
+	case kindObject, kindArray:
+		end = p.items(i, depth)
+		n = &p.nodes[at] // the nodes may have moved
+		n.next = uint32(len(p.nodes))
+	case kindTrue, kindFalse, kindNull:
+		end = scalarEnd(data, i)
+	default:
+		n.kind, end = kindNumber, scalarEnd(data, i)
+	}
+	n.end = uint32(end)
+	return end
 }
 
 // items adds what the container at i holds, and returns where it ends, or -1.
@@ -149,7 +160,10 @@ func (p *Parser) items(i, depth int) int {
 		return i + 1
 	}
 	for {
-		var n node
+		n := p.add()
+		if n == nil {
+			return -1
+		}
 		if object {
 			if i >= len(data) || data[i] != '"' {
 				return -1
@@ -158,16 +172,19 @@ func (p *Parser) items(i, depth int) int {
 			if end < 0 {
 				return -1
 			}
-			n.keyStart, n.keyEnd = uint32(i+1), uint32(end)
+			tag := uint16(escapedKey)
 			if key := data[i+1 : end]; !maybeEscaped || bytes.IndexByte(key, '\\') < 0 {
-				n.tag = tagOf(key)
+				tag = tagOf(key)
+			}
+			if n.keyStart, n.keyEnd, n.tag = uint32(i+1), uint32(end), tag; depth == 1 {
+				p.noteTopKey(tag)
 			}
 			if i = skipSpace(data, end+1); i >= len(data) || data[i] != ':' {
 				return -1
 			}
 			i = skipSpace(data, i+1)
 		}
-		if i = p.value(i, depth+1, n); i < 0 {
+		if i = p.value(n, i, depth+1); i < 0 {
 			return -1
 		}
 		switch i = skipSpace(data, i); {
@@ -179,6 +196,13 @@ func (p *Parser) items(i, depth int) int {
 			return -1
 		}
 	}
+}
+
+func (p *Parser) noteTopKey(tag uint16) {
+	if slot := &p.top[slotOf(tag)]; *slot == 0 {
+		*slot = uint32(len(p.nodes) - 1)
+	}
+	p.topEscaped = p.topEscaped || tag == escapedKey
 }
 
 func skipSpace(data []byte, i int) int {

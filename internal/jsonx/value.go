@@ -53,7 +53,15 @@ func (v Value) Contradicts(key string) bool {
 	return false
 }
 
-func (v Value) field(key string) Value { return v.fieldFrom(v.i+1, key) }
+func (v Value) field(key string) Value {
+	from := v.i + 1
+	if v.i == 0 && !v.p.topEscaped {
+		if from = v.p.top[slotOf(tagOf(key))]; from == 0 {
+			return Value{}
+		}
+	}
+	return v.fieldFrom(from, key)
+}
 
 func (v Value) fieldFrom(from uint32, key string) Value {
 	p, tag := v.p, tagOf(key)

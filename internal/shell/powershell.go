@@ -27,13 +27,13 @@ func isPowerShell(words []string) bool {
 	case '$':
 		return strings.Contains(first, "=") || len(words) > 1 && words[1] == "="
 	default:
-		return first[0] <= 'Z' && cmdlet.MatchString(first)
+		return first[0] >= 'A' && first[0] <= 'Z' && cmdlet.MatchString(first)
 	}
 }
 
 func cmdletRole(name string) role {
 	switch verb, noun, _ := strings.Cut(name, "-"); {
-	case noun == "" || !cmdlet.MatchString(name):
+	case noun == "" || noun[0] > 'Z' || !cmdlet.MatchString(name):
 		return worker
 	case noun == "Location" && verb != "Get":
 		return setup

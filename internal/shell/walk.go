@@ -36,19 +36,27 @@ type walker struct {
 	pipefail, errexit bool
 	// foreign says that the script being read has a command of PowerShell's.
 	foreign bool
+	// substitutes says that some script may hold a substitution.
+	substitutes bool
 }
 
 func (w *walker) script(text string, at place) {
 	if !strings.ContainsAny(text, "\n'\"\\$&|;<>()#`{}=!") {
-		w.command(strings.Fields(text), at) // most lines are plain words
+		w.command(strings.Fields(text), at) // plain words
 		return
 	}
+	if len(text) > maxScript || !w.chain(text, at) {
+		w.parse(text, at)
+	}
+}
+
+func (w *walker) parse(text string, at place) {
 	if len(text) <= maxScript && !tooDeep(text) {
 		parser, _ := parsers.Get().(*syntax.Parser)
 		file, err := parser.Parse(strings.NewReader(text), "")
 		parsers.Put(parser)
 		before, foreign := len(w.steps), w.foreign
-		w.foreign = false
+		w.foreign, w.substitutes = false, w.substitutes || strings.ContainsAny(text, "(`{")
 		if err == nil {
 			w.list(file.Stmts, at)
 		}
@@ -194,6 +202,9 @@ func givesUp(stmt *syntax.Stmt) bool {
 
 // substitutions adds the commands inside $(...) and <(...).
 func (w *walker) substitutions(node syntax.Node, at place) {
+	if !w.substitutes {
+		return
+	}
 	inner := place{nested: true, ignored: true, caught: true, shells: at.shells}
 	syntax.Walk(node, func(n syntax.Node) bool {
 		switch n := n.(type) {

@@ -88,9 +88,10 @@ type record struct {
 	jsonx.Value
 	log     *reader.Log
 	session *reader.Session
-	uuid    string
 	time    time.Time
 }
+
+func (r record) uuid() string { return r.Get("uuid").Str() }
 
 func (d *decoder) Decode(log *reader.Log, v jsonx.Value) error {
 	if !v.IsObject() {
@@ -123,7 +124,7 @@ func (d *decoder) Decode(log *reader.Log, v jsonx.Value) error {
 }
 
 func (d *decoder) open(log *reader.Log, v jsonx.Value) record {
-	r := record{Value: v, log: log, uuid: v.Get("uuid").Str(), time: v.Get("timestamp").Time()}
+	r := record{Value: v, log: log, time: v.Get("timestamp").Time()}
 	r.session = d.sessionOf(r)
 	return r
 }
@@ -133,7 +134,8 @@ func (d *decoder) message(r record) error {
 	if !content.IsArray() && !content.IsString() && r.Has("type") && !d.Stream {
 		return errors.New(`a message without "content"`)
 	}
-	assistant := r.Get("type").Is("assistant") || r.Get("role").Is("assistant") || r.Get("message", "role").Is("assistant")
+	kind := r.Get("type")
+	assistant := kind.Is("assistant") || !kind.Is("user") && (r.Get("role").Is("assistant") || r.Get("message", "role").Is("assistant"))
 	if assistant {
 		d.response(r)
 	}
@@ -169,8 +171,8 @@ func (d *decoder) issue(r record, block jsonx.Value) {
 	} else {
 		call.Args = reader.MainArg(input)
 	}
-	if r.uuid != "" {
-		call.Key = reader.KeyOf(r.uuid, call.ID, call.Tool, call.Args)
+	if uuid := r.uuid(); uuid != "" {
+		call.Key = reader.KeyOf(uuid, call.ID, call.Tool, call.Args)
 	}
 	if r.log.Issue(r.session, call) && !d.settleEarly(r, call) && !d.Stream {
 		d.Open[r.session.Index] = "ends in the middle of a call"

@@ -36,7 +36,7 @@ func (d *decoder) keepEarly(r record, block, detail jsonx.Value) {
 
 // settleEarly ends a call whose result has come already, and reports whether it has.
 func (d *decoder) settleEarly(r record, call reader.Call) bool {
-	at := slices.IndexFunc(d.Early, func(e early) bool { return e.ID == call.ID && e.Parent == r.uuid })
+	at := slices.IndexFunc(d.Early, func(e early) bool { return e.ID == call.ID && e.Parent == r.uuid() })
 	if at < 0 {
 		return false
 	}

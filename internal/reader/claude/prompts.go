@@ -58,10 +58,10 @@ func (d *decoder) answered(r record) {
 }
 
 func (r record) promptKey(text string) reader.Key {
-	if r.uuid == "" {
+	if r.uuid() == "" {
 		return 0
 	}
-	return reader.KeyOf("prompt", r.uuid, r.Get("timestamp").Str(), text)
+	return reader.KeyOf("prompt", r.uuid(), r.Get("timestamp").Str(), text)
 }
 
 // withoutContext drops what an editor or the agent put around a prompt.

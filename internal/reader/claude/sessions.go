@@ -67,14 +67,14 @@ func (d *decoder) chainOf(r record) string {
 	parent := r.Get("parentUuid").Str()
 	name, known := d.Chains[parent]
 	if !known || parent == "" {
-		name = "agent-" + cmp.Or(r.uuid, "inline")
+		name = "agent-" + cmp.Or(r.uuid(), "inline")
 		// A chain starts with a brief. Anything else has lost its link, and is
 		// most likely the latest subagent's.
 		if latest, ok := d.Chains[""]; ok && (parent != "" || r.Get("type").Is("assistant") || hasToolBlock(r.Value)) {
 			name = latest
 		}
 	}
-	d.Chains[r.uuid], d.Chains[""] = name, name
+	d.Chains[r.uuid()], d.Chains[""] = name, name
 	return name
 }
 

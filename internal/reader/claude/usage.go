@@ -56,8 +56,8 @@ func responseKey(r record, id string) reader.Key {
 	if request := r.Get("requestId").Str(); request != "" && request != "REDACTED" {
 		return reader.KeyOf("response", id, request)
 	}
-	if r.uuid != "" {
-		return reader.KeyOf("response", id, r.uuid, r.Get("timestamp").Str())
+	if uuid := r.uuid(); uuid != "" {
+		return reader.KeyOf("response", id, uuid, r.Get("timestamp").Str())
 	}
 	return reader.KeyOf("response", id, r.log.File, fmt.Sprint(r.log.Line))
 }
