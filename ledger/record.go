@@ -185,8 +185,11 @@ func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, erro
 	enc.SetEscapeHTML(false)
 	h := newHeader(r.id, a, policy)
 	if !a.IsExport() {
-		line := attemptLine{h, a.Task, a.Outcome, a.Totals, a.Sessions}
+		line := attemptLine{h, a.Task, a.Outcome, a.Totals, slices.Clone(a.Sessions)}
 		line.Kind = attemptKind
+		for i := range line.Sessions {
+			line.Sessions[i].Calls = nil // each gets a line of its own, masked
+		}
 		if err := enc.Encode(line); err != nil {
 			return nil, err
 		}

@@ -25,47 +25,51 @@ const (
 // Counts reports whether the status enters a success rate.
 func (s Status) Counts() bool { return s == OK || s == Empty || s == Failed }
 
-// A Call is one use of a tool.
+// A Call is one use of a tool. One made by hand needs Tool, Pick and Status, and
+// Turn and Settled set to its place in the session.
 type Call struct {
 	// Session is the id of the session or subagent that made the call.
-	Session string
+	Session string `json:"session,omitempty"`
 	// Turn counts that session's calls from 0 in the order issued. Settled
 	// orders them by when they ended.
-	Turn, Settled int
-	ID            string
+	Turn    int    `json:"turn"`
+	Settled int    `json:"settled"`
+	ID      string `json:"id"`
 	// Tool is the agent's name for the tool. Pick is the tool as a person would
 	// name it: "Grep", "mcp__server__tool", or for a shell call the program
 	// that it is there to run, such as "rg" or "go test".
-	Tool, Pick string
+	Tool string `json:"tool"`
+	Pick string `json:"pick"`
 	// Shell says that Args is a command line. For other tools it is the main
 	// argument. Command is the part of the line that runs the pick, without
 	// wrappers and quotes. Both are cut to 4 KiB, and neither is masked.
-	Shell         bool
-	Args, Command string
+	Shell   bool   `json:"shell,omitempty"`
+	Args    string `json:"args,omitempty"`
+	Command string `json:"command,omitempty"`
 	// Also lists the other programs that the line runs.
-	Also     []string
-	Status   Status
-	ExitCode *int
-	Seconds  *float64
+	Also     []string `json:"also,omitempty"`
+	Status   Status   `json:"status"`
+	ExitCode *int     `json:"exit_code,omitempty"`
+	Seconds  *float64 `json:"seconds,omitempty"`
 	// File and Line are where the call was issued.
-	File string
-	Line int
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
 	// Copy marks history that a fork repeats from another session. Sums and
 	// listings leave it out.
-	Copy bool
+	Copy bool `json:"copy,omitempty"`
 	// Decision is set for the lines of an export.
-	Decision *Decision
+	Decision *Decision `json:"decision,omitempty"`
 }
 
 // A Decision is what a line of an export says beyond the call.
 type Decision struct {
-	Step     int
-	Resolved bool
-	Tokens   int64
-	Retried  bool
+	Step     int   `json:"step"`
+	Resolved bool  `json:"resolved"`
+	Tokens   int64 `json:"tokens"`
+	Retried  bool  `json:"retried"`
 	// Fallback is the tool that the agent turned to instead, or "".
-	Fallback string
-	Offered  []string
+	Fallback string   `json:"fallback,omitempty"`
+	Offered  []string `json:"offered,omitempty"`
 }
 
 // Calls yields the calls of the attempt's sessions, without copies.

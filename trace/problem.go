@@ -17,12 +17,13 @@ const (
 
 // A Problem is a part of the input that was passed over.
 type Problem struct {
-	Kind ProblemKind
-	File string
+	Kind ProblemKind `json:"kind"`
+	File string      `json:"file,omitempty"`
 	// Line is the first line with this problem, or 0 for the whole file. Count
 	// is how many lines have it.
-	Line, Count int
-	Reason      string
+	Line   int    `json:"line,omitempty"`
+	Count  int    `json:"count,omitempty"`
+	Reason string `json:"reason"`
 }
 
 // String gives the place and the reason.

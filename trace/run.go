@@ -2,29 +2,30 @@ package trace
 
 import "time"
 
-// A Run is one set-up's attempts at any number of tasks.
+// A Run is one set-up's attempts at any number of tasks. It survives a round
+// trip through encoding/json, which masks nothing.
 type Run struct {
 	// ID names the run in reports.
-	ID       string
-	Attempts []Attempt
+	ID       string    `json:"id"`
+	Attempts []Attempt `json:"attempts"`
 	// Skipped lists what was in the input and is not in the run.
-	Skipped []Problem
+	Skipped []Problem `json:"skipped,omitempty"`
 	// Blocked lists what a policy blocked while the run was recorded.
-	Blocked []string
+	Blocked []string `json:"blocked,omitempty"`
 }
 
 // An Attempt is one try at one task: a session with its subagents and forks,
 // the lines of an export for one task, or an outcome alone.
 type Attempt struct {
 	// ID stays the same when the attempt is read again, also after it has grown.
-	ID string
+	ID string `json:"id"`
 	// Task is the task's name or wording, with secrets masked. Attempts are at
 	// the same task when its [Signature] is the same.
-	Task    string
-	Outcome Outcome
+	Task    string  `json:"task"`
+	Outcome Outcome `json:"outcome,omitzero"`
 	// Totals are as recorded. They are not derived from the calls.
-	Totals   Usage
-	Sessions []Session
+	Totals   Usage     `json:"totals,omitzero"`
+	Sessions []Session `json:"sessions,omitempty"`
 }
 
 // SumSessions adds up the usage of the attempt's sessions. A subagent works
@@ -81,7 +82,7 @@ type Session struct {
 	// It is opaque, and holds none of their text.
 	Fingerprint []byte `json:"fingerprint,omitempty"`
 	// Calls are in the order issued, copies included.
-	Calls []Call `json:"-"`
+	Calls []Call `json:"calls,omitempty"`
 }
 
 // Usage is what some work took.

@@ -18,7 +18,8 @@ import (
 
 // A Stream reads one transcript while it is being written, and gives each call
 // when it ends. It keeps no finished calls, and can be saved and resumed in
-// another process.
+// another process. Get one from [NewStream]; the zero value is only good for
+// [Stream.UnmarshalBinary].
 type Stream struct {
 	d       *decoding
 	settled int
