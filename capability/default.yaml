@@ -21,7 +21,7 @@ rules:
   - class: test
     tools: [go test, cargo test, cargo nextest, dotnet test, swift test, deno test, zig test, dart test, flutter test, mix test, bazel test,
       'npm test*', npm t, 'pnpm test*', 'yarn test*', 'bun test*', pnpm vitest, pnpm jest, yarn vitest, yarn jest,
-      pytest, py.test, unittest, tox, nox, jest, vitest, mocha, rspec, phpunit, pest, ctest, gotestsum, bats, prove]
+      pytest, py.test, unittest, tox, nox, jest, vitest, mocha, rspec, phpunit, pest, ctest, gotestsum, bats, prove, Invoke-Pester]
   - class: build
     tools: [go build, go vet, go install, go generate, cargo build, cargo check, cargo clippy, dotnet build, swift build, zig build,
       dart analyze, flutter build, mix compile, bazel build, 'npm build*', 'pnpm build*', 'yarn build*', 'bun build*',
@@ -33,8 +33,8 @@ rules:
   - class: search
     tools: [grep, egrep, fgrep, zgrep, rg, ripgrep, ag, ack, ugrep, ast-grep, find, fd, fdfind, ls, tree, findstr, Select-String, Get-ChildItem]
   - {class: read, tools: [cat, head, tail, sed, nl, less, more, bat, Get-Content]}
-  - {class: edit, tools: [apply_patch, applypatch, patch]}
-  - {class: web, tools: [curl, wget, http, xh, Invoke-WebRequest]}
+  - {class: edit, tools: [apply_patch, applypatch, patch, Set-Content, Add-Content, Out-File]}
+  - {class: web, tools: [curl, wget, http, xh, Invoke-WebRequest, Invoke-RestMethod]}
   - {class: exec, tools: [Bash]}
 
   # The agents' own tools.

@@ -61,7 +61,7 @@ func LoadBaseline(path string) (*Baseline, error) {
 		return nil, fmt.Errorf("cannot read the baseline: %w", err)
 	}
 	defer f.Close()
-	data, err := input.ReadAll(f, 1<<30)
+	data, err := input.ReadAll(f, 256<<20)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

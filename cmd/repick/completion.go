@@ -44,7 +44,7 @@ func choices(c *cli.Context, command, flag string) []string {
 		}
 	case flag != "":
 		found = strings.Fields(map[string]string{
-			"agent": "claude codex copilot cursor gemini opencode", "assume": "resolved last-test", "by": "day week model version project",
+			"agent": "claude codex copilot cursor gemini mini-swe-agent opencode", "assume": "resolved last-test", "by": "day week model version project",
 			"host": "claude codex gemini", "match": "exact similar", "on-decay": "warn stop off", "split": "prompts",
 		}[flag])
 	case command == "completion":

@@ -122,6 +122,9 @@ func takeFlag(command *cli.Command, word string, rest []string) (given, left []s
 	}
 	given = []string{long + "=" + value}
 	for _, list := flag.(ListFlag); list && !inline && len(rest) > 0 && !isFlag(rest[0]); rest = rest[1:] {
+		if want := check(flag, rest[0]); want != "" {
+			return nil, nil, fmt.Errorf("%s is %q; it must be %s", long, rest[0], want)
+		}
 		given = append(given, long+"="+rest[0])
 	}
 	return given, rest, nil

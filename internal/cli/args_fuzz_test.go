@@ -12,6 +12,7 @@ import (
 func FuzzNormalise(f *testing.F) {
 	f.Add("run a --json --window=3 - --block x y -o f -- --b")
 	f.Add("gate sub -h")
+	f.Add("run --block x ")
 	flags := []cli.Flag{
 		&cli.BoolFlag{Name: "json"}, &cli.IntFlag{Name: "window"}, &cli.StringFlag{Name: "output", Aliases: []string{"o"}},
 		ListFlag{&cli.StringSliceFlag{Name: "block"}},
