@@ -99,7 +99,7 @@ func (c *copies) mark(f *file) {
 	for _, p := range f.parts {
 		self := int32(len(c.sessions))
 		c.sessions = append(c.sessions, p.ID)
-		var own []reader.Key
+		own := make([]reader.Key, 0, len(p.raw.Spans)+len(p.Calls)+len(p.raw.Responses))
 		claim := func(key reader.Key, repeated *bool) {
 			if key == 0 || *repeated {
 				return

@@ -32,11 +32,13 @@ func (d *decoder) response(r record) {
 	}
 	usage := message.Get("usage")
 	tokens := tokensOf(usage)
-	id := message.Get("id").Str()
-	if id == "REDACTED" {
-		id = fmt.Sprint(tokens.Input, tokens.CacheRead, tokens.CacheWrite)
-	}
 	latest := d.responses[r.session.Index]
+	id := latest.id
+	if given := message.Get("id"); given.Is("REDACTED") {
+		id = fmt.Sprint(tokens.Input, tokens.CacheRead, tokens.CacheWrite)
+	} else if !given.IsString() || !given.Is(id) {
+		id = given.Str()
+	}
 	if id == "" || id != latest.id {
 		latest = response{id: id, key: responseKey(r, id)}
 		if d.responses == nil {
