@@ -45,7 +45,8 @@ func ExampleHook() {
 	defer func() { _ = os.RemoveAll(dir) }()
 	ctx := context.Background()
 	if _, _, err := retune.Update(ctx, filepath.Join(dir, retune.FileName), nil, &retune.UpdateOptions{Block: []string{"grep"}}); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 
 	// An agent sends the event on standard input.

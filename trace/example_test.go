@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"strings"
@@ -41,4 +42,21 @@ func ExampleStream() {
 	// reading
 	// reading
 	// rg empty
+}
+
+func ExampleLoad() {
+	run, err := trace.Load(context.Background(), []string{"../examples/claude-code-trace.jsonl"}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, attempt := range run.Attempts {
+		for call := range attempt.Calls() {
+			fmt.Printf("%s: %s\n", attempt.Task, call.Pick)
+		}
+	}
+	// Output:
+	// Refactor auth module: grep
+	// Rename symbol everywhere: grep
+	// Rename symbol everywhere: find
+	// Find dead code: grep
 }
