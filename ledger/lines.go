@@ -50,6 +50,8 @@ type decisionLine struct {
 	Pick   string       `json:"pick"`
 	Class  string       `json:"class"`
 	Status trace.Status `json:"status"`
+	// Scored is the outcome of an export's task that was given a score, which its steps cannot say.
+	Scored *trace.Outcome `json:"task_outcome,omitempty"`
 
 	Session  int      `json:"session,omitempty"` // index in the attempt line's sessions
 	ID       string   `json:"id,omitempty"`

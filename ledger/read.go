@@ -17,9 +17,11 @@ import (
 type contents struct {
 	files     int
 	decisions [][]byte // the lines of exports, as they were written
-	attempts  []*stored
-	byID      map[string]*stored
-	blocked   []string
+	// scored holds the outcomes of exports' tasks by signature, as their last lines give them.
+	scored   map[string]*trace.Outcome
+	attempts []*stored
+	byID     map[string]*stored
+	blocked  []string
 }
 
 // A stored attempt keeps its lines, so that writing it again changes no byte.
@@ -74,7 +76,7 @@ func (c *contents) add(line []byte) error {
 	}
 	switch {
 	case h.Attempt == "":
-		c.decisions = append(c.decisions, line)
+		return c.addExport(h.TaskSig, line)
 	case h.Kind == attemptKind:
 		var a attemptLine
 		if err := json.Unmarshal(line, &a); err != nil {
@@ -96,6 +98,20 @@ func (c *contents) add(line []byte) error {
 	return nil
 }
 
+func (c *contents) addExport(task string, line []byte) error {
+	var d struct {
+		Scored *trace.Outcome `json:"task_outcome"`
+	}
+	if err := json.Unmarshal(line, &d); err != nil {
+		return fmt.Errorf("damaged decision: %w", err)
+	}
+	if c.scored == nil {
+		c.scored = map[string]*trace.Outcome{}
+	}
+	c.scored[task], c.decisions = d.Scored, append(c.decisions, line)
+	return nil
+}
+
 // put adds an attempt, in the place of an earlier one of its id.
 func (c *contents) put(a *stored) {
 	if old := c.byID[a.ID]; old != nil {
@@ -112,6 +128,11 @@ func (c *contents) run(id string) (*trace.Run, error) {
 	exports, err := trace.Parse(bytes.NewReader(bytes.Join(c.decisions, []byte("\n"))), nil)
 	if err != nil {
 		return nil, err
+	}
+	for i, a := range exports.Attempts {
+		if scored := c.scored[trace.Signature(a.Task)]; scored != nil {
+			exports.Attempts[i].Outcome = *scored
+		}
 	}
 	slices.Sort(c.blocked)
 	run := &trace.Run{ID: id, Attempts: exports.Attempts, Blocked: slices.Compact(c.blocked)}

@@ -200,6 +200,9 @@ func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, erro
 			if call.Decision != nil && a.Task != h.TaskSig {
 				line.Task = a.Task
 			}
+			if call.Decision != nil && a.Outcome.Score != nil {
+				line.Scored = &a.Outcome
+			}
 			if err := enc.Encode(line); err != nil {
 				return nil, err
 			}
