@@ -70,6 +70,9 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 		if result := r.resultMetric(); metric != result && r.Better(result) == Baseline {
 			c.Reason += fmt.Sprintf(", but it is worse on %s, which this check does not cover", result)
 		}
+		if n := len(r.Unmatched.Baseline); n > 0 {
+			c.Reason += fmt.Sprintf("; this leaves out %s that only the baseline attempted", words.Count(n, "task"))
+		}
 	case gain < 0 && test.P <= stats.Alpha:
 		c.Verdict, c.Reason = Fail, fmt.Sprintf("the candidate is worse on %s (%s)", metric, words.PValue(test.P))
 		if metric == Seconds && r.warned(codeModelWait) {

@@ -24,6 +24,7 @@ func TestCheck(t *testing.T) {
 		"73 tasks agree":          {runOf(73, most), runOf(73, most), abtest.Outcome, abtest.Pass, 0, "no more than 5 points"},
 		"72 are too few":          {runOf(72, most), runOf(72, most), abtest.Outcome, abtest.Undecided, 73, "about 73 tasks"},
 		"better":                  {runOf(8, failed), runOf(8, solved), abtest.Outcome, abtest.Pass, 0, ""},
+		"tasks never attempted":   {runOf(12, costs(2)), runOf(10, costs(1)), abtest.Cost, abtest.Pass, 0, "leaves out 2 tasks"},
 		"worse":                   {runOf(6, solved), runOf(6, failed), abtest.Outcome, abtest.Fail, 0, "p = 0.0312"},
 		"not shown to be worse":   {runOf(5, solved), runOf(5, failed), abtest.Outcome, abtest.Undecided, 6, ""},
 		"worse within tolerance":  {runOf(500, solved), runOf(500, solved, first(8, failed)), abtest.Outcome, abtest.Pass, 0, ""},
