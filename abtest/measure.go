@@ -98,7 +98,7 @@ func (g gauge) measureCalls(a *trace.Attempt, m map[Metric]float64) {
 	var calls, judged, failures, timed, timeable, seconds float64
 	for call := range a.Calls() {
 		calls++
-		if call.Status.Counts() {
+		if call.Status.Rated() {
 			judged++
 		}
 		if call.Status == trace.Failed {

@@ -2,16 +2,14 @@ package abtest
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/repick/repick/internal/outcome"
 	"github.com/repick/repick/trace"
 )
 
 // saysSuccessesOnly reports whether a run was read from a file that leaves failures out.
 func saysSuccessesOnly(run *trace.Run) bool {
-	return slices.ContainsFunc(run.Skipped, func(p trace.Problem) bool {
-		return p.Kind == trace.Unapplied && strings.HasPrefix(p.Reason, "lists the resolved tasks and not the failed ones")
-	})
+	return slices.ContainsFunc(run.Skipped, func(p trace.Problem) bool { return p.Reason == outcome.LeavesFailuresOut })
 }
 
 // successesOnly reports whether a run seems to leave its failures out, as a

@@ -52,7 +52,7 @@ func (t *tally) add(call trace.Call, in *task, class string) {
 	if t.latest != in {
 		t.Tasks, t.latest = t.Tasks+1, in
 	}
-	if call.Status.Counts() {
+	if call.Status.Rated() {
 		t.judged++
 	}
 	if call.Status == trace.Failed {

@@ -97,7 +97,7 @@ func (r *Rules) LastTest(attempt trace.Attempt) (resolved, ok bool) {
 			}
 			class := r.Classify(call)
 			if class == "test" {
-				resolved, ok = call.Status == trace.OK, call.Status.Counts()
+				resolved, ok = call.Status == trace.OK, call.Status.Rated()
 			} else if test, found := r.testInside(call); found {
 				// A failure may be any command's, so only a pass tells.
 				resolved = call.Status == trace.OK && test.Meaning(0, false) == shell.Worked

@@ -60,7 +60,7 @@ func (m *Monitor) Observe(call trace.Call) *Alert {
 	if class != "" && call.Status == trace.Unknown && !call.Copy {
 		m.state.Unknown[class]++
 	}
-	if class == "" || !call.Status.Counts() {
+	if class == "" || !call.Status.Rated() {
 		return nil
 	}
 	s := m.state.Classes[class]

@@ -113,7 +113,7 @@ func unitOf(s *trace.Session, rules *capability.Rules) *unit {
 		}
 		if call.Status == trace.Failed {
 			u.count(tally{class, 1, 0})
-		} else if call.Status.Counts() {
+		} else if call.Status.Rated() {
 			u.count(tally{class, 1, 1})
 		}
 	}

@@ -34,3 +34,15 @@ func TestPipesAndLinks(t *testing.T) {
 		equal(t, "latest", paths, []string{want})
 	}
 }
+
+func TestSubagentsThatCannotBeListedAreReported(t *testing.T) {
+	dir := folder(t, map[string]string{"s.jsonl": lines(ran("1", "make")), "bare": lines(ran("1", "make"))})
+	if err := os.Symlink("s", filepath.Join(dir, "s")); err != nil {
+		t.Fatal(err)
+	}
+	run := load(t, nil, filepath.Join(dir, "s.jsonl"))
+	equal(t, "skipped", run.Skipped, []trace.Problem{
+		{Kind: trace.Unreadable, File: filepath.Join(dir, "s", "subagents"), Reason: syscall.ELOOP.Error()},
+	})
+	equal(t, "a file in the folder's place", len(load(t, nil, filepath.Join(dir, "bare")).Skipped), 0)
+}

@@ -22,8 +22,8 @@ const (
 	Unknown   Status = "unknown"
 )
 
-// Counts reports whether the status enters a success rate.
-func (s Status) Counts() bool { return s == OK || s == Empty || s == Failed }
+// Rated reports whether the status enters a success rate.
+func (s Status) Rated() bool { return s == OK || s == Empty || s == Failed }
 
 // A Call is one use of a tool. One made by hand needs Tool, Pick and Status, and
 // Turn and Settled set to its place in the session.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/repick/repick/internal/input"
 	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/reader/formats"
 )
 
 // patience is how many records may pass before one must prove a format.
@@ -84,7 +85,7 @@ func (d *decoding) record(r input.Record) error {
 
 // prove looks for the format in a record.
 func (d *decoding) prove(r input.Record) (bool, error) {
-	format := detect(r.Value)
+	format := formats.Detect(r.Value)
 	switch {
 	case format == nil:
 		if r.Err != nil {
@@ -153,7 +154,7 @@ func (d *decoding) notTranscript() error {
 			return d.fail(Unreadable, p.Line, p.Reason+", and no transcript's format is in the file")
 		}
 	}
-	reason := "unknown format: not a transcript of " + strings.Join(agents(), ", ") + ", nor an export"
+	reason := "unknown format: not a transcript of " + strings.Join(formats.Agents(), ", ") + ", nor an export"
 	if d.array {
 		reason += "; an array must start with an object"
 	} else if len(d.damaged) > 0 {

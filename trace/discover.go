@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/repick/repick/internal/input"
+	"github.com/repick/repick/internal/reader/formats"
 )
 
 // A Search says which transcripts [Find] is to return. nil means all.
@@ -33,7 +34,7 @@ type Search struct {
 // Find returns paths for [Load] or [Walk]. It is an error if there are none.
 func Find(ctx context.Context, search *Search) ([]string, error) {
 	s := *cmp.Or(search, &Search{})
-	agent, err := agentNamed(s.Agent)
+	agent, err := formats.AgentNamed(s.Agent)
 	if err != nil {
 		return nil, err
 	}
@@ -84,20 +85,6 @@ func (s Search) nothingFound(places []string) error {
 		what += " since " + s.Since.Format("2006-01-02 15:04")
 	}
 	return fmt.Errorf("found %s in %s", what, strings.Join(places, ", "))
-}
-
-// SubagentFiles returns the files that hold the subagents of the session at
-// path, where an agent keeps them apart.
-func SubagentFiles(path string) []string {
-	var files []string
-	for _, format := range formats {
-		if format.Subagents != nil {
-			files = append(files, format.Subagents(path)...)
-		}
-	}
-	files = slices.DeleteFunc(files, func(file string) bool { return !isRegular(file) })
-	slices.Sort(files)
-	return slices.Compact(files)
 }
 
 func newestFirst(sources []source, since time.Time) []source {

@@ -1,9 +1,11 @@
 package trace
 
+import "github.com/repick/repick/internal/reader/formats"
+
 // ReadableFormats names the formats in the table that have a reader.
 func ReadableFormats() []string {
 	var names []string
-	for _, format := range formats {
+	for _, format := range formats.All {
 		if format.New != nil {
 			names = append(names, format.Name)
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"github.com/repick/repick/internal/outcome"
+	"github.com/repick/repick/internal/reader/formats"
 )
 
 // Options change how transcripts are read. nil means the defaults.
@@ -58,6 +59,6 @@ func (o *Options) checked() (Options, error) {
 		}
 	}
 	var err error
-	opts.Agent, err = agentNamed(opts.Agent)
+	opts.Agent, err = formats.AgentNamed(opts.Agent)
 	return opts, err
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/repick/repick/internal/reader/formats"
 )
 
 const stdin = "-"
@@ -73,7 +75,7 @@ func (f *finder) add(s source) {
 
 func (f *finder) addSubagents(files []string) {
 	for _, file := range files {
-		for _, path := range SubagentFiles(file) {
+		for _, path := range formats.SubagentFiles(file) {
 			f.add(source{path: path, below: filepath.Base(path), real: realPath(path)})
 		}
 	}

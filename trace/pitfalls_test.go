@@ -75,7 +75,7 @@ func TestSamples(t *testing.T) {
 
 func TestStatusesInRates(t *testing.T) {
 	for status, want := range map[trace.Status]bool{trace.OK: true, trace.Empty: true, trace.Failed: true, trace.Denied: false, trace.Cancelled: false, trace.Unknown: false} {
-		equal(t, string(status), status.Counts(), want)
+		equal(t, string(status), status.Rated(), want)
 	}
 }
 

@@ -103,7 +103,7 @@ func (r *Run) addReports(files []*file) error {
 }
 
 func (r *Run) warnOfUnlisted(f *outcome.File) {
-	r.warn(f.Path, 0, "lists the resolved tasks and not the failed ones, which stay unknown, so the share resolved is too high; add the tasks' own reports")
+	r.warn(f.Path, 0, outcome.LeavesFailuresOut)
 }
 
 // listedAs finds the signature under which reports list an attempt: that of its

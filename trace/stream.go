@@ -14,6 +14,7 @@ import (
 	"github.com/repick/repick/internal/input"
 	"github.com/repick/repick/internal/mask"
 	"github.com/repick/repick/internal/reader"
+	"github.com/repick/repick/internal/reader/formats"
 )
 
 // A Stream reads one transcript while it is being written, and gives each call
@@ -219,12 +220,12 @@ func (s *Stream) UnmarshalBinary(data []byte) error {
 	if err := errors.Join(json.Unmarshal(head, &saved), d.log.Seen.UnmarshalText(keys)); err != nil {
 		return fmt.Errorf("saved stream: %w", err)
 	}
-	at := slices.IndexFunc(formats, func(f *reader.Format) bool { return f.Name == saved.Format && f.New != nil })
+	at := slices.IndexFunc(formats.All, func(f *reader.Format) bool { return f.Name == saved.Format && f.New != nil })
 	if saved.Version != streamVersion || at < 0 && (saved.Format != "" || len(d.log.Sessions) > 0) || !d.log.Sound() {
 		return errors.New("saved stream: damaged, or from another version")
 	}
 	if at >= 0 {
-		d.format, d.decoder = formats[at], formats[at].New()
+		d.format, d.decoder = formats.All[at], formats.All[at].New()
 		if err := json.Unmarshal(saved.Decoder, d.decoder); err != nil {
 			return fmt.Errorf("saved stream: %w", err)
 		}

@@ -60,6 +60,11 @@ const (
 	Table                     // what a person wrote
 )
 
+// LeavesFailuresOut is the warning that a run gets from a file of the shape
+// ResolvedOnly. A comparison looks for it.
+const LeavesFailuresOut = "lists the resolved tasks and not the failed ones, which stay unknown, " +
+	"so the share resolved is too high; add the tasks' own reports"
+
 // A File is an outcome file that has been read.
 type File struct {
 	Path  string

@@ -31,8 +31,9 @@ type Format struct {
 	// Stream marks an agent's standard output. Where its session file is read
 	// too, the two are one session.
 	Stream bool
-	// Subagents lists the files that hold the subagents of the session at path.
-	// It may be nil, and is asked before the format of path is known.
+	// Subagents lists the files that hold the subagents of the session at path,
+	// and any folder of them that cannot be listed. It may be nil, and is asked
+	// before the format of path is known.
 	Subagents func(path string) []string
 }
 

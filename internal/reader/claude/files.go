@@ -2,11 +2,13 @@ package claude
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // subagentFiles finds a session's subagents in a folder named after it (2.1),
@@ -19,7 +21,7 @@ func subagentFiles(path string) []string {
 	}
 	var files []string
 	_ = filepath.WalkDir(filepath.Join(dir, stem, "subagents"), func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && isAgent(entry) {
+		if err == nil && isAgent(entry) || err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 			files = append(files, file)
 		}
 		return nil

@@ -1,7 +1,11 @@
-package trace
+// Package formats is the table of readers, and answers what takes all of them to tell.
+package formats
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -19,9 +23,9 @@ import (
 	"github.com/repick/repick/internal/reader/unsupported"
 )
 
-// formats is the table of readers. The first to claim a record gets the file,
+// All lists the formats. The first to claim a record gets the file,
 // so the lenient ones come last.
-var formats = []*reader.Format{
+var All = []*reader.Format{
 	&atif.Trajectory,
 	&miniswe.Trajectory,
 	&unsupported.OpenTelemetry,
@@ -43,8 +47,9 @@ var formats = []*reader.Format{
 	&claude.Session,
 }
 
-func detect(record jsonx.Value) *reader.Format {
-	for _, format := range formats {
+// Detect returns the format that a record proves, or nil.
+func Detect(record jsonx.Value) *reader.Format {
+	for _, format := range All {
 		if record.IsObject() && format.Detect(record) {
 			return format
 		}
@@ -52,9 +57,10 @@ func detect(record jsonx.Value) *reader.Format {
 	return nil
 }
 
-func agents() []string {
+// Agents names the agents whose files are read.
+func Agents() []string {
 	var names []string
-	for _, format := range formats {
+	for _, format := range All {
 		if format.Agent != "" && format.New != nil {
 			names = append(names, format.Agent)
 		}
@@ -63,9 +69,9 @@ func agents() []string {
 	return slices.Compact(names)
 }
 
-// agentNamed accepts an agent's name with or without the words around it:
+// AgentNamed accepts an agent's name with or without the words around it:
 // claude and claude-code, cursor-agent, github-copilot-cli.
-func agentNamed(name string) (string, error) {
+func AgentNamed(name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
@@ -75,10 +81,31 @@ func agentNamed(name string) (string, error) {
 		}
 		return strings.TrimPrefix(s, "github-")
 	}
-	for _, agent := range agents() {
+	for _, agent := range Agents() {
 		if short(agent) == short(strings.ToLower(name)) {
 			return agent, nil
 		}
 	}
-	return "", fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(agents(), ", "))
+	return "", fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(Agents(), ", "))
+}
+
+// SubagentFiles returns the files that hold the subagents of the session at
+// path, where an agent keeps them apart. What cannot be looked into is listed
+// too, so that opening it reports why.
+func SubagentFiles(path string) []string {
+	var files []string
+	for _, format := range All {
+		if format.Subagents != nil {
+			files = append(files, format.Subagents(path)...)
+		}
+	}
+	files = slices.DeleteFunc(files, func(file string) bool {
+		info, err := os.Stat(file)
+		if err == nil && info.IsDir() {
+			_, err = os.ReadDir(file)
+		}
+		return errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular()
+	})
+	slices.Sort(files)
+	return slices.Compact(files)
 }
