@@ -139,5 +139,5 @@ func (c *contents) run(id string) (*trace.Run, error) {
 	for _, a := range c.attempts {
 		run.Attempts = append(run.Attempts, a.Attempt)
 	}
-	return run, nil
+	return run, run.Apply(nil) // sessions that were recorded one by one may share a file's name
 }

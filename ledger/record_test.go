@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,6 +63,17 @@ func TestAShorterReadingLosesNothing(t *testing.T) {
 	receipt := must(l.Record(t.Context(), "r", parse(t, session("s", "Fix it", "ls")), nil))(t)
 	same(t, 1, len(receipt.Warnings))
 	same(t, before, must(l.Read("r"))(t))
+}
+
+func TestSessionsFromStandardInputAreNotOneTask(t *testing.T) {
+	l := ledger.Open(t.TempDir())
+	for _, id := range []string{"a", "b"} {
+		must(l.Record(t.Context(), "r", parse(t, fmt.Sprintf(
+			`{"type":"assistant","sessionId":%q,"message":{"content":[{"type":"tool_use","id":%[1]q,"name":"Read"}]}}`, id)), nil))(t)
+	}
+	run := must(l.Load(t.Context(), "r", nil))(t)
+	same(t, []string{"stdin a", "stdin b"}, []string{run.Attempts[0].Task, run.Attempts[1].Task})
+	same(t, 1, len(run.Skipped))
 }
 
 func TestAnExportKeepsItsScore(t *testing.T) {

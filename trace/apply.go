@@ -30,6 +30,9 @@ func (r *Run) apply(o *Options) error {
 			a.Task = cmp.Or(o.taskIn(a.Sessions[0].File), a.Task)
 		}
 	}
+	if !o.walking {
+		r.tellUnnamedApart()
+	}
 	if o.TaskFrom != nil && slices.ContainsFunc(r.Attempts, Attempt.isSplit) {
 		r.warn("", 0, "the task pattern %q is not used where each prompt names its own task", o.TaskFrom)
 	}
