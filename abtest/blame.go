@@ -49,6 +49,9 @@ func (c *comparison) differentAgents() bool {
 func (c *comparison) records() []*record {
 	byName := map[string]*record{}
 	for i, p := range c.pairs {
+		if p.difference(modelOf) != "" {
+			continue // each model has its favourite tools, which would take the blame for it
+		}
 		for _, side := range []Side{Baseline, Candidate} {
 			own, other := p.on(side), p.on(side.other())
 			name := strings.ToLower(own.pick)
@@ -83,6 +86,12 @@ func (c *comparison) convict(r *record, strength string, p float64) {
 		blame.Run = c.candidate.id
 	}
 	blame.Class, blame.Peers = c.peers(r.tool)
+	// A winner that opened with cat is no reason to use cat in the place of pytest.
+	for _, use := range c.Use {
+		if use.Class != blame.Class && use.Class != "" && use.Class != "mcp" && blame.Class != "" && blame.Class != "mcp" {
+			delete(r.beatenBy, use.Tool)
+		}
+	}
 	blame.Instead = commonest(r.beatenBy)
 	for _, i := range r.lost {
 		row := &c.PerTask[i]

@@ -64,8 +64,9 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 	assumed := inPoints && r.warned(codeAssumed)
 	// A time or a cost has no worst value to put in the place of a missing one.
 	gappy := !inPoints && float64(evidence.missing) > tolerance*float64(evidence.missing+len(evidence.gains))
+	stopped := !inPoints && r.extraCutOffs() > tolerance*float64(len(r.PerTask))+slack
 	switch {
-	case bounded && worst <= tolerance && !assumed && !gappy:
+	case bounded && worst <= tolerance && !assumed && !gappy && !stopped:
 		c.Verdict, c.Reason = Pass, fmt.Sprintf("the candidate is no more than %s worse on %s", limit(tolerance), metric)
 		if result := r.resultMetric(); metric != result && r.Better(result) == Baseline {
 			c.Reason += fmt.Sprintf(", but it is worse on %s, which this check does not cover", result)
@@ -82,6 +83,8 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 		c.Reason = "assumed outcomes cannot pass a check"
 	case gappy:
 		c.Reason = fmt.Sprintf("the candidate has no %s for %s that the baseline has it for", metric, words.Count(evidence.missing, "task"))
+	case stopped:
+		c.Reason = fmt.Sprintf("the candidate stopped early more often than the baseline, so its figure for %s is too low", metric)
 	default:
 		c.Reason = fmt.Sprintf("%s cannot bound the difference in %s", words.Count(len(evidence.gains), "task"), metric)
 		if bounded {

@@ -44,6 +44,9 @@ func TestCheck(t *testing.T) {
 		"costs are missing":       {runOf(30, costs(2)), runOf(30, first(10, costs(1))), abtest.Cost, abtest.Undecided, 0, "no cost for 20 tasks"},
 		"one cost is missing":     {runOf(30, costs(2)), runOf(30, last(costs(1))), abtest.Cost, abtest.Pass, 0, ""},
 		"cost of assumed tasks":   {runOf(10, guessed, costs(2)), runOf(10, guessed, costs(1)), abtest.Cost, abtest.Pass, 0, ""},
+		"cheap for stopping":      {runOf(10, costs(2)), runOf(10, costs(1), first(1, stopped)), abtest.Cost, abtest.Undecided, 0, "stopped early"},
+		"as many stops":           {runOf(10, costs(2), first(1, stopped)), runOf(10, costs(1), first(1, stopped)), abtest.Cost, abtest.Pass, 0, ""},
+		"dearer, though stopped":  {runOf(10, costs(1)), runOf(10, costs(2), stopped), abtest.Cost, abtest.Fail, 0, ""},
 		"a slower model":          {runOf(10, took(1), wrote(9)), runOf(10, took(2), wrote(9)), abtest.Seconds, abtest.Fail, 0, "model's speed"},
 	} {
 		got := check(t, compare(t, c.a, c.b, nil), c.metric)
@@ -70,4 +73,9 @@ func TestCheckRefuses(t *testing.T) {
 			t.Errorf("%s with the tolerance %v: no error", metric, tolerance)
 		}
 	}
+}
+
+func TestStoppingEarlyIsNotCalledASaving(t *testing.T) {
+	r := compare(t, runOf(10, costs(2)), runOf(10, costs(1), stopped), nil)
+	equal(t, "summary", r.Summary, "Outcome unknown; candidate is 50% cheaper, but the candidate stopped early more often")
 }

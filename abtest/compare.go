@@ -75,7 +75,8 @@ func (c *comparison) listTasks() {
 			Task: p.baseline.sig, BaselineTool: p.baseline.pick, CandidateTool: p.candidate.pick,
 			DeltaSeconds: p.delta(Seconds), DeltaResolved: p.delta(result), Verdict: p.verdict,
 			Baseline: p.baseline.means(), Candidate: p.candidate.means(), CandidateUnknown: p.candidate.unknownShare(),
-			Notes: slices.Concat(p.baseline.detours(c.baseline.id), p.candidate.detours(c.candidate.id)),
+			DeltaCutOff: p.candidate.cutOffShare() - p.baseline.cutOffShare(),
+			Notes:       slices.Concat(p.baseline.detours(c.baseline.id), p.candidate.detours(c.candidate.id)),
 		}
 	}
 }

@@ -89,6 +89,8 @@ func TestBlame(t *testing.T) {
 		"corrected for tools":    {6, slow, fast, false, nil},
 		"own files, strong":      {7, slow, fast, false, []string{"Grep strong 7"}},
 		"different agents":       {12, slow, with(fast, agent("codex")), false, nil},
+		"different models":       {12, with(slow, model("m")), with(fast, model("n")), false, nil},
+		"one on another model":   {12, with(slow, model("m")), with(fast, first(1, model("n"))), false, []string{"Grep strong 11"}},
 		"the winner used it":     {12, slow, with(fast, calls("grep")), false, nil},
 		"the winner was denied":  {7, slow, with(fast, makes(trace.Call{Tool: "Grep", Status: trace.Denied})), false, []string{"Grep strong 7"}},
 		"a winner without calls": {12, slow, with(solved, took(1)), false, nil},
@@ -103,6 +105,13 @@ func TestBlame(t *testing.T) {
 		}
 		equal(t, name, got, c.want)
 		equal(t, name+": a hint", r.Tools[0].Hint != "", c.want != nil)
+	}
+}
+
+func TestTheToolToUseInsteadDoesTheSameJob(t *testing.T) {
+	for winner, want := range map[string]string{"Glob": "Glob", "mcp__s__find": "mcp__s__find", "own-tool": "own-tool", "Edit": ""} {
+		r := compare(t, runOf(9, failed, calls("Grep")), runOf(9, solved, calls(winner)), nil)
+		equal(t, winner, r.Blamed[0].Instead, want)
 	}
 }
 

@@ -63,6 +63,7 @@ func solved(a *trace.Attempt, _ int)  { a.Outcome.Resolved = new(true) }
 func failed(a *trace.Attempt, _ int)  { a.Outcome.Resolved = new(false) }
 func unknown(a *trace.Attempt, _ int) { a.Outcome.Resolved = nil }
 func guessed(a *trace.Attempt, _ int) { a.Outcome = trace.Outcome{Resolved: new(true), Assumed: true} }
+func stopped(a *trace.Attempt, _ int) { a.Outcome.CutOff = "interrupted" }
 func export(a *trace.Attempt, _ int) {
 	for i := range a.Sessions[0].Calls {
 		a.Sessions[0].Calls[i].Decision = &trace.Decision{}

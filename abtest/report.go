@@ -92,6 +92,8 @@ type TaskRow struct {
 	// CandidateUnknown is the share of the candidate's attempts that have no
 	// outcome. A check counts them as failed.
 	CandidateUnknown float64 `json:"candidate_unknown,omitempty"`
+	// DeltaCutOff is the difference in the share of attempts that stopped early.
+	DeltaCutOff float64 `json:"delta_cut_off,omitempty"`
 	// Notes say where the task was retried or fell back to another tool.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -128,7 +130,8 @@ type Blame struct {
 	Losses   int     `json:"losses"`
 	Wins     int     `json:"wins"`
 	P        float64 `json:"p"` // uncorrected
-	// Tasks are those that it lost, and Instead is the pick that beat it most.
+	// Tasks are those that it lost, and Instead is the pick that beat it most,
+	// of those that are not known to do another job.
 	Tasks   []string `json:"tasks"`
 	Instead string   `json:"instead,omitempty"`
 	// Peers are the other tools of its class that either run called or was

@@ -103,7 +103,9 @@ func (c *comparison) judgeServers() {
 			}
 		}
 		for _, s := range own {
-			s.Verdict, s.Reason = c.judgeServer(s, used)
+			if s.Verdict, s.Reason = c.judgeServer(s, used); s.Verdict == Keep && c.alwaysFailed(s) {
+				s.Verdict, s.Reason = Unproven, "every call to it failed"
+			}
 			if c.Servers = append(c.Servers, *s); s.TasksUsed < s.Tasks {
 				c.warnf("unused-tool", "%s had the server %s and never called it in %d of %s, which say nothing about it.",
 					a.id, s.Name, s.Tasks-s.TasksUsed, words.Count(s.Tasks, "task"))
@@ -127,8 +129,8 @@ func (c *comparison) judgeServer(s *Server, used int) (ServerVerdict, string) {
 	if c.Metrics[Cost] == nil {
 		price = Tokens
 	}
-	faster := c.Better(Seconds) == with && !c.warned(codeModelWait)
-	cheaper, dearer := c.Better(price) == with, c.Better(price) == without
+	faster := c.trulyBetter(Seconds) == with && !c.warned(codeModelWait)
+	cheaper, dearer := c.trulyBetter(price) == with, c.trulyBetter(price) == without
 	switch {
 	case s.TasksUsed == 0:
 		return Unproven, "it was never called"
@@ -140,6 +142,8 @@ func (c *comparison) judgeServer(s *Server, used int) (ServerVerdict, string) {
 		return Unproven, fmt.Sprintf("the %s is not known", c.Primary)
 	case c.Primary == Seconds && c.warned(codeModelWait):
 		return Unproven, "the difference in time is the model's speed"
+	case c.savesByStopping(c.Primary):
+		return Unproven, fmt.Sprintf("the difference in %s comes from attempts that stopped early", c.Primary)
 	case c.Better(c.Primary) == without:
 		return Drop, fmt.Sprintf("tasks with it did worse on %s (%s)", c.Primary, words.PValue(test.P))
 	case c.solvesLess(with):
@@ -157,7 +161,23 @@ func (c *comparison) judgeServer(s *Server, used int) (ServerVerdict, string) {
 	case cheaper || faster || dearer:
 		return Unproven, fmt.Sprintf("what it gains or loses on %s may outweigh the difference in time or cost", c.Primary)
 	}
+	if c.savesByStopping(price) || c.savesByStopping(Seconds) {
+		return Unproven, "the difference in time or cost comes from attempts that stopped early"
+	}
 	return Unproven, "no difference in " + string(c.Primary) + ", cost or time is beyond chance"
+}
+
+// alwaysFailed reports whether calls to a server failed and none is known to have worked.
+func (c *comparison) alwaysFailed(s *Server) bool {
+	failed := false
+	for _, use := range c.Use {
+		if use.Side == s.Side && serverOf(use.Tool) == s.Name && use.FailureRate != nil {
+			if failed = true; *use.FailureRate < 1 {
+				return false
+			}
+		}
+	}
+	return failed
 }
 
 // solvesLess reports whether a side did worse at the tasks themselves. Giving

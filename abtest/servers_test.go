@@ -5,10 +5,12 @@ import (
 
 	"github.com/repick/repick/abtest"
 	"github.com/repick/repick/retune"
+	"github.com/repick/repick/trace"
 )
 
 func TestServerVerdicts(t *testing.T) {
 	plain, server := with(solved, first(6, failed), took(10), costs(2), model("m"), calls("Read")), calls("mcp__s__find")
+	broken := makes(trace.Call{Tool: "mcp__s__find", Status: trace.Failed})
 	oneMore, oneLess := with(solved, first(5, failed)), first(7, failed)
 	for name, c := range map[string]struct {
 		has     trait
@@ -30,6 +32,12 @@ func TestServerVerdicts(t *testing.T) {
 		"faster and dearer":      {with(server, took(5), costs(3)), "", abtest.Unproven},
 		"dearer, perhaps better": {with(server, oneMore, costs(3)), "", abtest.Unproven},
 		"cheaper, perhaps worse": {with(server, oneLess, costs(1)), "", abtest.Unproven},
+		"cheaper for stopping":   {with(server, first(9, stopped, costs(1))), "", abtest.Unproven},
+		"the same, cost first":   {with(server, first(9, stopped, costs(1))), abtest.Cost, abtest.Unproven},
+		"cheaper, and one stop":  {with(server, costs(1), first(1, stopped)), "", abtest.Keep},
+		"dearer, though stopped": {with(server, costs(3), stopped), "", abtest.Drop},
+		"broken, and cheaper":    {with(broken, costs(1)), "", abtest.Unproven},
+		"broken, and dearer":     {with(broken, costs(3)), "", abtest.Drop},
 		"cheaper for giving up":  {with(server, failed, costs(1)), abtest.Cost, abtest.Unproven},
 	} {
 		without, having, opts := runOf(12, plain), runOf(12, plain, c.has), &abtest.Options{Primary: c.primary}

@@ -16,10 +16,13 @@ func (c *comparison) summarise() {
 	}
 	c.Summary = c.resultInWords()
 	var found, known []string
+	var stopped Side
 	for _, metrics := range [][]Metric{{Seconds, Cost}, {Tokens, OutputTokens, ToolSeconds, Calls, Failures}} {
 		for _, metric := range metrics {
 			if c.Better(metric) != "" && (len(found) < 2 || metric == c.Primary) {
-				found = append(found, c.changeInWords(metric))
+				if found = append(found, c.changeInWords(metric)); c.savesByStopping(metric) {
+					stopped = c.Better(metric)
+				}
 			}
 		}
 	}
@@ -36,6 +39,9 @@ func (c *comparison) summarise() {
 		c.Summary += "; candidate " + strings.Replace(words.List(found, len(found)), " and is ", " and ", 1)
 	case len(known) > 0:
 		c.Summary += "; no clear difference in " + strings.Join(known, " or ")
+	}
+	if stopped != "" {
+		c.Summary += fmt.Sprintf(", but the %s stopped early more often", stopped)
 	}
 	if c.warned(codeWithinTasks) {
 		c.Summary += " (on these tasks only)"

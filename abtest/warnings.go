@@ -1,6 +1,7 @@
 package abtest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -135,6 +136,16 @@ func (c *comparison) cutOffReasons() []string {
 
 // differing counts the pairs whose main sessions are known to differ in a property.
 func (c *comparison) differing(property func(trace.Session) string) (n int, example string) {
+	for _, p := range c.pairs {
+		if how := p.difference(property); how != "" {
+			n, example = n+1, cmp.Or(example, how)
+		}
+	}
+	return n, example
+}
+
+// difference says how the main sessions of a pair are known to differ in a property, or is "".
+func (p pair) difference(property func(trace.Session) string) string {
 	values := func(t *task) []string {
 		found := map[string]bool{}
 		for _, a := range t.attempts {
@@ -145,12 +156,8 @@ func (c *comparison) differing(property func(trace.Session) string) (n int, exam
 		delete(found, "")
 		return slices.Sorted(maps.Keys(found))
 	}
-	for _, p := range c.pairs {
-		if a, b := values(p.baseline), values(p.candidate); len(a) > 0 && len(b) > 0 && !slices.Equal(a, b) {
-			if n++; n == 1 {
-				example = words.List(a, 2) + " against " + words.List(b, 2)
-			}
-		}
+	if a, b := values(p.baseline), values(p.candidate); len(a) > 0 && len(b) > 0 && !slices.Equal(a, b) {
+		return words.List(a, 2) + " against " + words.List(b, 2)
 	}
-	return n, example
+	return ""
 }
