@@ -68,11 +68,16 @@ func (s *Session) weighDamage(damaged map[string]int) bool {
 // that were read, that no verdict of Healthy can rest on the rest.
 func couldHideDecay(damaged, calls int) bool { return damaged >= 10 && 4*damaged >= calls }
 
+// wholeFileUnread reports whether a problem stands for a transcript that was not judged.
+func wholeFileUnread(p trace.Problem) bool {
+	return p.Kind == trace.Unreadable || p.Kind == trace.Unsupported
+}
+
 // partlyUnread reports whether what was skipped could hide a decay among so many calls.
 func partlyUnread(skipped []trace.Problem, calls int) bool {
 	damaged := 0
 	for _, p := range skipped {
-		if p.Kind == trace.Unreadable {
+		if wholeFileUnread(p) {
 			return true
 		}
 		if p.Kind == trace.DamagedLine {

@@ -24,7 +24,7 @@ type Report struct {
 	// Verdict is Decayed if any session is, else Healthy if any is.
 	Verdict  Verdict
 	Sessions []Session
-	// Skipped is what could not be read. A file that is unreadable keeps the
+	// Skipped is what could not be read. A file that is unreadable or unsupported keeps the
 	// verdict from being Healthy.
 	Skipped []trace.Problem
 }

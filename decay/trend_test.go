@@ -69,7 +69,7 @@ func TestTrendVerdicts(t *testing.T) {
 	run := update(fine, fine)
 	run.Attempts[15].Sessions[0].Calls = callsOf(bad(2000))
 	equal(t, "one wild session", trend(t, run, byVersion).Verdict(), decay.Healthy)
-	for _, p := range []trace.Problem{{Kind: trace.Unreadable}, {Kind: trace.DamagedLine, Count: 1000}} {
+	for _, p := range []trace.Problem{{Kind: trace.Unreadable}, {Kind: trace.Unsupported}, {Kind: trace.DamagedLine, Count: 1000}} {
 		run.Skipped = []trace.Problem{p}
 		h := trend(t, run, byVersion)
 		if h.Verdict() != decay.Undecided || !strings.HasPrefix(h.Summary(), "Cannot tell") {

@@ -94,7 +94,7 @@ func (r *Report) conclude(skipped []trace.Problem) {
 		if p.Kind == trace.DamagedLine {
 			damaged[p.File] += max(p.Count, 1)
 		}
-		unread = unread || p.Kind == trace.Unreadable
+		unread = unread || wholeFileUnread(p)
 	}
 	for i := range r.Sessions {
 		s := &r.Sessions[i]

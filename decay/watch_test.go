@@ -211,6 +211,7 @@ func TestWhatWasNotReadNeverPasses(t *testing.T) {
 		want    decay.Verdict
 	}{
 		{good(30), damage(1), decay.Healthy},
+		{good(30), trace.Problem{Kind: trace.Unsupported, File: "other.jsonl"}, decay.Undecided},
 		{good(30), damage(20), decay.Undecided},
 		{good(10), damage(20), decay.Undecided},
 		{good(30), unreadable, decay.Undecided},
