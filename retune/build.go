@@ -74,6 +74,12 @@ func cleanNames(names []string) ([]string, error) {
 		if strings.Contains(name, ",") {
 			return nil, fmt.Errorf("%q is not the name of a tool; separate names with spaces, not commas", name)
 		}
+		if open := strings.IndexByte(clean[i], '('); open > 0 && strings.HasSuffix(clean[i], ")") && !strings.Contains(clean[i][:open], " ") {
+			return nil, fmt.Errorf("%q is an agent's permission rule; name the tool or the command alone, such as Read or \"git push\"", name)
+		}
+		if program, _, _ := strings.Cut(clean[i], " "); strings.ContainsAny(program, `/\`) && !strings.HasPrefix(program, "mcp__") {
+			return nil, fmt.Errorf("%q is a path; name a program without its folder, and give the runs to compare before the names", name)
+		}
 	}
 	return clean, nil
 }

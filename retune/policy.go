@@ -80,7 +80,11 @@ func (p *Policy) CheckCommand(tool, command string) *Rule {
 		return p.decide(shells)
 	}
 	for _, head := range heads {
-		if rule := p.decide(shells, head.Names()...); rule != nil {
+		names := head.Names()
+		if head.Pick() == "read" {
+			names = nil // the shell's own, and not the tool that agents call Read
+		}
+		if rule := p.decide(shells, names...); rule != nil {
 			return rule
 		}
 	}

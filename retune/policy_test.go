@@ -105,3 +105,22 @@ func TestBuildRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesThatCouldNeverMatchAreRefused(t *testing.T) {
+	for name, refused := range map[string]bool{
+		"Bash(git push:*)": true, "runs/a.jsonl": true, "git push origin/main": false, "mcp__s__a/b": false, "python -c f()": false,
+	} {
+		if _, err := retune.Build(nil, &retune.Options{Block: []string{name}}); (err != nil) != refused {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestARuleOnReadSparesTheShellsOwn(t *testing.T) {
+	for blocked, want := range map[string]bool{"Read": false, "Bash": true} {
+		p := &retune.Policy{Blocked: []string{blocked}}
+		if rule := p.CheckCommand("Bash", "while read l; do :; done < f"); (rule != nil) != want {
+			t.Errorf("with %s blocked: got %v", blocked, rule)
+		}
+	}
+}

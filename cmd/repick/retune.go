@@ -9,6 +9,7 @@ import (
 	"github.com/repick/repick/abtest"
 	args "github.com/repick/repick/internal/cli"
 	"github.com/repick/repick/internal/render"
+	"github.com/repick/repick/ledger"
 	"github.com/repick/repick/retune"
 )
 
@@ -54,6 +55,12 @@ func retuneAction(c *cli.Context) error {
 // evidence returns the comparison that the arguments ask for, or nil.
 func evidence(c *cli.Context) (*abtest.Report, error) {
 	if c.NArg() == 0 {
+		runs, _ := ledger.Open(c.String("dir")).List() // a broken ledger is no matter here
+		for _, name := range slices.Concat(c.StringSlice("block"), c.StringSlice("allow")) {
+			if slices.Contains(runs, name) {
+				render.Warn(c.App.ErrWriter, name+" is a run, and was taken as a tool; the sides come before --block and --allow")
+			}
+		}
 		return nil, nil
 	}
 	if c.NArg() != 2 {
