@@ -96,7 +96,7 @@ func (r *Rules) LastTest(attempt trace.Attempt) (resolved, ok bool) {
 				continue
 			}
 			class := r.Classify(call)
-			if class == "test" {
+			if class == "test" && !onlyInforms(call) {
 				resolved, ok = call.Status == trace.OK, call.Status.Rated()
 			} else if test, found := r.testInside(call); found {
 				// A failure may be any command's, so only a pass tells.
@@ -110,6 +110,17 @@ func (r *Rules) LastTest(attempt trace.Attempt) (resolved, ok bool) {
 	return resolved && ok, ok
 }
 
+// onlyInforms reports whether a test runner was told to list or build its tests, or to say what it is.
+func onlyInforms(call trace.Call) bool {
+	return slices.ContainsFunc(strings.Fields(call.Command), func(word string) bool {
+		switch option, _, _ := strings.Cut(word, "="); option {
+		case "--help", "--version", "--collect-only", "--co", "-list", "--list", "--listTests", "--list-tests", "--no-run", "--dry-run":
+			return true
+		}
+		return false
+	})
+}
+
 // testInside finds the last test on a line whose pick is something else, as in
 // "go build && go test".
 func (r *Rules) testInside(call trace.Call) (shell.Line, bool) {
@@ -118,7 +129,7 @@ func (r *Rules) testInside(call trace.Call) (shell.Line, bool) {
 	}
 	for _, head := range slices.Backward(shell.Parse(call.Args).Heads()) {
 		call.Pick, call.Command, call.Args = head.Pick(), head.Command(), head.Command()
-		if r.Classify(call) == "test" {
+		if r.Classify(call) == "test" && !onlyInforms(call) {
 			return head, true
 		}
 	}

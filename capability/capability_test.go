@@ -47,13 +47,15 @@ func TestBuiltIn(t *testing.T) {
 		"search": {"Grep x", "Glob *", "$ cd x && rg y", "$ git -C x grep y", "$ ls"},
 		"edit":   {"Edit f", "apply_patch f", "$ sed -i.bak s/a/b/ f", "$ sed -e s/a/b/ -i f", "$ perl -0pi -e x f", "$ cat > f <<E\nx\nE"},
 		"exec":   {"Bash", "$ python x.py", "$ echo hi", "$ perl -Mstrict x.pl", "$ task deploy", "$ read x"},
-		"test":   {"$ go test ./...", "$ npm run test:unit", "$ python -m pytest", "$ make -j4 test", "$ make -C x check", "$ ./gradlew :app:test", "$ mise run test"},
-		"build":  {"$ go build", "$ make", "$ cd tests && make", "$ make -C tests", "$ make && ls tests", "$ mise run lint"},
-		"vcs":    {"$ git commit -m test", "$ gh pr view"},
-		"web":    {"WebFetch u", "$ curl u"},
-		"agent":  {"Agent x", "Task Find the failing tests", "Task Fix build"},
-		"mcp":    {"mcp__a__grep x"},
-		"":       {"TodoWrite", "NoSuchTool"},
+		"test": {"$ go test ./...", "$ npm run test:unit", "$ python -m pytest", "$ make -j4 test", "$ make -C x check", "$ ./gradlew :app:test", "$ mise run test",
+			"$ npm -w web test", "$ yarn workspace web test", "$ python3 -W error -m pytest", "$ coverage run -m pytest", "$ xvfb-run -a npm test",
+			"$ php artisan test", "$ ./manage.py test", "$ cargo t", "$ ./gradlew :app:testDebugUnitTest", "$ gradle -x lint test"},
+		"build": {"$ ./gradlew build -x test", "$ pnpm tsc", "$ go build", "$ make", "$ cd tests && make", "$ make -C tests", "$ make && ls tests", "$ mise run lint"},
+		"vcs":   {"$ git commit -m test", "$ gh pr view"},
+		"web":   {"WebFetch u", "$ curl u"},
+		"agent": {"Agent x", "Task Find the failing tests", "Task Fix build"},
+		"mcp":   {"mcp__a__grep x"},
+		"":      {"TodoWrite", "NoSuchTool"},
 	})
 }
 
@@ -97,14 +99,16 @@ func TestBadRules(t *testing.T) {
 func TestLastTest(t *testing.T) {
 	for story, want := range map[string][2]bool{
 		"ok $ ls": {},
-		"failed $ go test, ok $ go test, ok Read f":      {true, true},
-		"ok $ go test, failed $ go test, ok Edit f":      {false, true},
-		"ok $ go test, ok Edit f":                        {},
-		"ok $ go test, failed Edit f, denied $ go test":  {true, true},
-		"ok $ go test, unknown $ go test | tail":         {},
-		"ok $ go test, failed $ go build && go test":     {},
-		"failed $ go test, ok $ go build && go test":     {true, true},
-		"ok $ go test, ok $ go build && (go test; make)": {},
+		"failed $ go test, ok $ go test, ok Read f":          {true, true},
+		"ok $ go test, failed $ go test, ok Edit f":          {false, true},
+		"failed $ pytest, ok $ pytest --collect-only":        {false, true},
+		"failed $ go test, ok $ go build && go test -list .": {false, true},
+		"ok $ go test, ok Edit f":                            {},
+		"ok $ go test, failed Edit f, denied $ go test":      {true, true},
+		"ok $ go test, unknown $ go test | tail":             {},
+		"ok $ go test, failed $ go build && go test":         {},
+		"failed $ go test, ok $ go build && go test":         {true, true},
+		"ok $ go test, ok $ go build && (go test; make)":     {},
 	} {
 		var s trace.Session
 		for step := range strings.SplitSeq(story, ", ") {

@@ -12,21 +12,22 @@ rules:
   - {class: search, tools: [git], command_regex: '^git( -C \S+| --\S+)* (grep|ls-files)\b'}
   - class: test
     tools: [make, gmake, just, task, mise, rake, mvn, mvnw, gradle, gradlew, sbt, composer, turbo, nx, xcodebuild, playwright, rails]
-    command_regex: '^(g?make|just|task|mise|rake|mvnw?|gradlew?|sbt|composer|turbo|nx|xcodebuild|playwright|rails)( -C \S+| [^\s&|;-][^\s&|;]*| -[^C\s]\S*)* (\S*:)?(tests?|check|verify|spec)([:_-]\S*)?( |$)'
+    command_regex: '^(g?make|just|task|mise|rake|mvnw?|gradlew?|sbt|composer|turbo|nx|xcodebuild|playwright|rails)( -[Cx] ?\S+| [^\s&|;-][^\s&|;]*| -[^Cx\s]\S*)* (\S*:)?((tests?|check|verify|spec)([:_-]\S*)?|test\w+Test)( |$)'
   - {class: test, tools: [node], command_regex: '^node( -\S+)* --test\b'}
   - {class: test, tools: ['python*'], command_regex: '^python\S*( -\S+)* (\S*/)?(manage\.py test|runtests\.py|run_tests\.py)\b'}
+  - {class: test, tools: [php, artisan, manage.py], command_regex: '^(php artisan|artisan|manage\.py) test\b'}
   - {class: build, tools: [just, task, mise, turbo, nx, vite, next, docker], command_regex: '^(just|task|mise|turbo|nx|vite|next|docker)( run)? (build|lint|typecheck)\b'}
 
   # Shell programs.
   - class: test
-    tools: [go test, cargo test, cargo nextest, dotnet test, swift test, deno test, zig test, dart test, flutter test, mix test, bazel test,
+    tools: [go test, cargo test, cargo t, cargo nextest, dotnet test, swift test, deno test, zig test, dart test, flutter test, mix test, bazel test,
       'npm test*', npm t, 'pnpm test*', 'yarn test*', 'bun test*', pnpm vitest, pnpm jest, yarn vitest, yarn jest,
       pytest, py.test, unittest, tox, nox, jest, vitest, mocha, rspec, phpunit, pest, ctest, gotestsum, bats, prove, Invoke-Pester]
   - class: build
     tools: [go build, go vet, go install, go generate, cargo build, cargo check, cargo clippy, dotnet build, swift build, zig build,
       dart analyze, flutter build, mix compile, bazel build, 'npm build*', 'pnpm build*', 'yarn build*', 'bun build*',
       'npm lint*', 'pnpm lint*', 'yarn lint*', 'bun lint*', npm typecheck, pnpm typecheck, yarn typecheck, bun typecheck,
-      npm check-types, pnpm check-types, yarn check-types, bun check-types,
+      npm check-types, pnpm check-types, yarn check-types, bun check-types, pnpm tsc, yarn tsc, bun tsc,
       make, gmake, cmake, ninja, meson, mvn, mvnw, gradle, gradlew, sbt, xcodebuild, gcc, g++, cc, c++, clang, clang++, rustc, javac,
       tsc, webpack, esbuild, golangci-lint, staticcheck, eslint, ruff, mypy, pyright]
   - {class: vcs, tools: [git, gh, glab, hg, svn, jj]}

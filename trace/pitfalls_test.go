@@ -192,3 +192,16 @@ func TestCopiedExportIsReported(t *testing.T) {
 		t.Errorf("got %v, want one warning that b.jsonl repeats a.jsonl", skipped)
 	}
 }
+
+func TestCommandsThatNeverRanAreNoFailures(t *testing.T) {
+	for text, want := range map[string]trace.Status{
+		"Tool permission request failed: AbortError: Stream closed": trace.Cancelled,
+		"Command contains $() command substitution":                 trace.Denied,
+		"Contains simple_expansion":                                 trace.Denied,
+		"Unhandled node type: string":                               trace.Denied,
+		"Exit code 2\nContains errors; this requires approval":      trace.Failed,
+	} {
+		run := parse(t, nil, lines(bash("1", "make"), result("1", text, true)))
+		equal(t, text, run.Attempts[0].Sessions[0].Calls[0].Status, want)
+	}
+}

@@ -23,7 +23,7 @@ func abCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			switchFlag("verbose", "also show each task and every tool", "v"), jsonFlag(), htmlFlag(),
 			&cli.StringFlag{Name: "check", Usage: "exit 0 if the candidate is shown to be no worse on `METRIC`, 1 if worse, else 2"},
-			&cli.Float64Flag{Name: "tolerance", Value: 0.05, Usage: "--check allows `X`: points of outcome or score, a share of the baseline for the rest"},
+			&cli.Float64Flag{Name: "tolerance", Value: 0.05, Usage: "--check allows a loss of `X`: 0.05 is 5 points of outcome or score, and 5% of the rest"},
 		}, compareFlags()),
 		Action: ab,
 	}

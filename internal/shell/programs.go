@@ -100,7 +100,9 @@ func valuedOptions(program string) []string {
 	switch program {
 	case "git", "go", "cargo":
 		return []string{"-C", "-c", "--git-dir", "--work-tree"}
-	case "npm", "pnpm", "yarn", "bun":
+	case "npm":
+		return []string{"-C", "-w", "--prefix", "--workspace"}
+	case "pnpm", "yarn", "bun":
 		return []string{"-C", "-F", "--filter", "--prefix", "--dir", "--cwd", "--workspace"}
 	}
 	return nil
@@ -114,6 +116,9 @@ func pickOf(words []string) string {
 	program, args := words[0], operands(words)
 	switch program {
 	case "npm", "pnpm", "yarn", "bun":
+		if program == "yarn" && len(args) > 2 && args[0] == "workspace" {
+			args = args[2:]
+		}
 		if len(args) > 1 && (args[0] == "run" || args[0] == "run-script") {
 			if script := skipOptions(args[1:], valuedOptions(program)); len(script) > 0 {
 				args = script // "npm run test" is "npm test"

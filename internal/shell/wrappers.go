@@ -27,6 +27,10 @@ func wrapperOf(program string) (wrapper, bool) {
 		return wrapper{valued: of("-k -s --kill-after --signal"), operands: 1}, true
 	case "xargs":
 		return wrapper{valued: of("-I -n -P -L -d -s -a -E")}, true
+	case "xvfb-run":
+		return wrapper{valued: of("-n -s -e -f -p -w")}, true
+	case "coverage":
+		return wrapper{verbs: of("run"), valued: of("--source --rcfile --include --omit --data-file")}, true
 	case "npx", "uvx":
 		return wrapper{valued: of("-p --package --from --with --python")}, true
 	case "uv", "poetry", "pipenv", "pdm", "hatch", "pipx", "conda", "mamba", "micromamba", "pixi":
@@ -65,7 +69,7 @@ func wrapped(words []string) []string {
 			if word == "-m" {
 				return rest[i+1:]
 			}
-			if !strings.HasPrefix(word, "-") || word == "-c" {
+			if valued := i > 0 && (rest[i-1] == "-W" || rest[i-1] == "-X"); !valued && !strings.HasPrefix(word, "-") || word == "-c" {
 				break
 			}
 		}

@@ -65,10 +65,11 @@ func failure(text string, refused, shell bool) reader.Result {
 	first, output, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(text, "<tool_use_error>"), "Error: "), "\n")
 	code, exited := reader.NumberAfter(first, "Exit code ")
 	switch {
-	case reader.HasPrefix(first, "[Request interrupted by user", "Sibling tool call errored", "Cancelled: parallel tool call", "Interrupted by user"),
+	case reader.HasPrefix(first, "[Request interrupted by user", "Sibling tool call errored", "Cancelled: parallel tool call", "Interrupted by user",
+		"Tool permission request failed"),
 		exited && strings.HasPrefix(output, "[Request interrupted by user"):
 		return reader.Result{Status: reader.Cancelled}
-	case refused || !exited && isRefusal(first):
+	case refused || !exited && (isRefusal(first) || shell && isUnapproved(first)):
 		return reader.Result{Status: reader.Denied}
 	case exited && shell:
 		return reader.Exited(code, false).Printed(output)
@@ -84,6 +85,13 @@ func isRefusal(line string) bool {
 		strings.HasPrefix(line, "PreToolUse:") && has(" hook ") ||
 		has("was blocked. For security, Claude Code") || has("' needs approval.") ||
 		has("is denied by your permission settings") || has("so auto mode cannot determine the safety")
+}
+
+// isUnapproved recognises why a command would need an approval, which is all
+// that its result says where nobody is there to ask.
+func isUnapproved(line string) bool {
+	return reader.HasPrefix(line, "Contains ", "Command contains ", "Unhandled node type:") ||
+		strings.HasSuffix(line, "cannot model statically") || strings.Contains(line, "requires approval") || strings.Contains(line, "require approval")
 }
 
 func success(call *reader.Call, content, detail jsonx.Value) reader.Result {
