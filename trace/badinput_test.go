@@ -30,6 +30,7 @@ func TestOddFilesAreReadOrNamed(t *testing.T) {
 		"outcome twice":      {fmt.Sprintf(export, false), "", `:1: "resolved" is there twice`},
 		"same outcome twice": {fmt.Sprintf(export, true), "rg:unknown 1", ""},
 		"unreadable count":   {lines(strings.Replace(use, ":10,", `:"1,200",`, 1), failed), "make:failed 5", `:1: "input_tokens" is not a whole number`},
+		"ambiguous count":    {lines(strings.Replace(use, ":10,", `:"1.000",`, 1), failed), "make:failed 5", `:1: "input_tokens" is not a whole number`},
 		"nameless call":      {lines(use, strings.Replace(bash("2", "ls"), `"Bash"`, "null", 1), failed), "make:failed 30", `:2: a call without a "name"`},
 		"CR with a cut line": {use + "\r{\"cut\r" + failed + "\r", "make:failed 15", ":2: not valid JSON"},
 		"UTF-32":             {wide, "make:failed 15", ""},

@@ -86,14 +86,16 @@ type brackets struct {
 
 // end returns the index after the bracket that closes the object, or -1.
 func (b *brackets) end(data []byte) int {
-	for i, c := range data {
-		switch {
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
 		case b.escaped:
 			b.escaped = false
-		case c == '"':
-			b.quoted = !b.quoted
 		case b.quoted:
-			b.escaped = c == '\\'
+			text, _, closed := bytes.Cut(data[i:], []byte{'"'})
+			escapes := (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
+			i, b.quoted, b.escaped = i+len(text), !closed || escapes, !closed && escapes
+		case c == '"':
+			b.quoted = true
 		case c == '{' || c == '[':
 			b.depth++
 		case c == '}' || c == ']':

@@ -20,6 +20,7 @@ const bom = "\xef\xbb\xbf"
 var (
 	// ErrUnfinished marks a last record that breaks off.
 	ErrUnfinished = errors.New("breaks off in the middle of a record")
+	errMixed      = errors.New("UTF-16 in a file that starts in another encoding, as PowerShell's >> writes it")
 	// ErrTooLong marks a record past MaxRecord.
 	ErrTooLong = fmt.Errorf("longer than %d MiB, which is the limit", MaxRecord>>20)
 )
@@ -72,12 +73,10 @@ func (s *Splitter) Feed(chunk []byte, emit func(Record) error) error {
 	if s.Layout == Undecided {
 		n := min(len(chunk), max(enough-len(s.held), 0))
 		s.held, chunk = append(s.held, chunk[:n]...), chunk[n:]
-		if s.Layout = s.decide(); s.Layout == Undecided {
+		if s.Layout = s.decide(false); s.Layout == Undecided {
 			return nil
 		}
-		start := bytes.Clone(s.held)
-		s.held = s.held[:0]
-		if err := s.Feed(start, emit); err != nil {
+		if err := s.feedHeld(emit); err != nil {
 			return err
 		}
 	}
@@ -104,8 +103,22 @@ func (s *Splitter) Feed(chunk []byte, emit func(Record) error) error {
 	}
 }
 
+// feedHeld splits what was held while the layout was not known.
+func (s *Splitter) feedHeld(emit func(Record) error) error {
+	start := bytes.Clone(s.held)
+	s.held = s.held[:0]
+	return s.Feed(start, emit)
+}
+
 // End emits a last record that has no newline, or reports that it breaks off.
 func (s *Splitter) End(emit func(Record) error) error {
+	if s.Layout == Undecided {
+		if s.Layout = s.decide(true); s.Layout != Undecided {
+			if err := s.feedHeld(emit); err != nil {
+				return err
+			}
+		}
+	}
 	if s.Layout == Documents {
 		if s.brackets.depth == 0 && !s.InArray {
 			return nil
@@ -121,7 +134,7 @@ func (s *Splitter) End(emit func(Record) error) error {
 }
 
 // decide tells the layout from the start of the file, once enough of it is held.
-func (s *Splitter) decide() Layout {
+func (s *Splitter) decide(ended bool) Layout {
 	start := bytes.TrimLeft(bytes.TrimPrefix(s.held, []byte(bom)), " \t\r\n")
 	if rest, ok := bytes.CutPrefix(start, []byte("[")); ok {
 		rest = bytes.TrimLeft(rest, " \t\r\n")
@@ -142,14 +155,19 @@ func (s *Splitter) decide() Layout {
 	first = bytes.TrimSpace(first)
 	var b brackets
 	if len(first) > 0 && first[0] == '{' && b.end(first) < 0 && !b.quoted && bytes.ContainsAny(first[len(first)-1:], "{[,") {
-		// After a comma a document goes on with a key. Another object means
-		// that the first line of a JSON Lines file is cut short.
-		if rest = bytes.TrimSpace(rest); first[len(first)-1] != '[' && b.depth == 1 {
-			if len(rest) == 0 && len(s.held) < enough {
-				return Undecided
-			}
-			if bytes.HasPrefix(rest, []byte("{")) {
+		if rest = bytes.TrimSpace(rest); len(rest) == 0 && len(s.held) < enough {
+			return Undecided
+		}
+		// Another object where a key must come means that the first line of a JSON
+		// Lines file is cut short. So do two objects without a comma between them.
+		if last := first[len(first)-1]; bytes.HasPrefix(rest, []byte("{")) {
+			second, third, _ := bytes.Cut(rest, []byte("\n"))
+			second, third = bytes.TrimSpace(second), bytes.TrimSpace(third)
+			switch {
+			case last == '{', last == ',' && b.depth == 1, bytes.HasSuffix(second, []byte("}")) && bytes.HasPrefix(third, []byte("{")):
 				return Lines
+			case len(third) == 0 && len(s.held) < enough && !ended:
+				return Undecided
 			}
 		}
 		return Documents
@@ -194,6 +212,9 @@ func (s *Splitter) emitLine(line []byte, tooLong bool, broken error, emit func(R
 	v, err := s.parser.Parse(line)
 	if !errors.Is(err, jsonx.ErrSyntax) {
 		return emit(Record{Line: s.Lines, Value: v, Raw: line, Err: err})
+	}
+	if bytes.Contains(line[:min(len(line), 8)], []byte("{\x00\"\x00")) {
+		return emit(Record{Line: s.Lines, Err: errMixed})
 	}
 	// A file whose lines end in CR alone arrives here as one line.
 	for {

@@ -46,6 +46,9 @@ func (v Value) Int() (int64, bool) {
 	if !ok || f != math.Trunc(f) || math.Abs(f) > 1<<53 {
 		return 0, false
 	}
+	if v.IsString() && f != 0 && strings.HasSuffix(strings.TrimSpace(v.Str()), ".000") {
+		return 0, false // "1.000" is a thousand in many countries
+	}
 	return int64(f), true
 }
 
