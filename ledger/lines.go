@@ -89,8 +89,9 @@ func newHeader(id string, a *trace.Attempt, policy *policyNote) header {
 }
 
 func newDecisionLine(h header, session int, call trace.Call, rules *capability.Rules) decisionLine {
+	args := mask.Text(call.Args)
 	line := decisionLine{
-		header: h, StepIdx: call.Turn, Tool: call.Tool, ArgSummary: mask.Summary(call.Args, summaryLength),
+		header: h, StepIdx: call.Turn, Tool: call.Tool, ArgSummary: mask.Shorten(args, summaryLength),
 		AvailableTools: []string{}, Outcome: stepOutcome{Secs: call.Seconds},
 		Pick: cmp.Or(call.Pick, call.Tool), Class: rules.Classify(call), Status: cmp.Or(call.Status, trace.Unknown),
 	}
@@ -107,15 +108,14 @@ func newDecisionLine(h header, session int, call trace.Call, rules *capability.R
 	line.Session, line.ID, line.Settled, line.Line = session, call.ID, call.Settled, call.Line
 	line.Shell, line.Also, line.ExitCode = call.Shell, call.Also, call.ExitCode
 	if call.Command != call.Args {
-		line.Command = mask.Summary(maskedCommand(call), summaryLength)
+		line.Command = mask.Summary(maskedCommand(call, args), summaryLength)
 	}
 	return line
 }
 
 // maskedCommand parses a line with secrets afresh, because Command has lost
 // its quotes, and with them the end of a secret that holds a space.
-func maskedCommand(call trace.Call) string {
-	masked := mask.Text(call.Args)
+func maskedCommand(call trace.Call, masked string) string {
 	if masked == call.Args || call.Command == "" {
 		return call.Command
 	}

@@ -1,14 +1,12 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -103,7 +101,7 @@ func (r *recording) merge(run *trace.Run, older [][]byte) error {
 	for _, line := range slices.Concat(older, r.decisions) {
 		known[stepKey(line)] = true
 	}
-	repeated := 0
+	var added []*stored
 	for _, a := range run.Attempts {
 		a, policy := r.prepared(a), r.policy
 		r.receipt.Attempts++
@@ -116,15 +114,20 @@ func (r *recording) merge(run *trace.Run, older [][]byte) error {
 				keepOffered(a.Sessions, old.Sessions)
 			}
 		}
-		lines, err := r.encode(&a, policy)
-		if err != nil {
-			return fmt.Errorf("task %q: %w", words.Short(a.Task, 40), err)
+		if added = append(added, &stored{Attempt: a, policy: policy}); !a.IsExport() {
+			r.put(&stored{Attempt: a, policy: policy})
 		}
+	}
+	if err := r.encodeAll(added); err != nil {
+		return err
+	}
+	repeated := 0
+	for _, a := range added {
 		if !a.IsExport() {
-			r.put(&stored{a, policy, lines})
+			r.put(a)
 			continue
 		}
-		for _, line := range lines {
+		for _, line := range a.lines {
 			if r.decisions = append(r.decisions, line); known[stepKey(line)] {
 				repeated++
 			}
@@ -177,49 +180,4 @@ func countCalls(sessions ...trace.Session) int {
 		n += len(s.Calls)
 	}
 	return n
-}
-
-func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	h := newHeader(r.id, a, policy)
-	if !a.IsExport() {
-		line := attemptLine{h, a.Task, a.Outcome, a.Totals, slices.Clone(a.Sessions)}
-		line.Kind = attemptKind
-		for i := range line.Sessions {
-			line.Sessions[i].Calls = nil // each gets a line of its own, masked
-		}
-		if err := enc.Encode(line); err != nil {
-			return nil, err
-		}
-	}
-	for i, s := range a.Sessions {
-		for _, call := range s.Calls {
-			line := newDecisionLine(h, i, call, r.opts.Rules)
-			if call.Decision != nil && a.Task != h.TaskSig {
-				line.Task = a.Task
-			}
-			if call.Decision != nil && a.Outcome.Score != nil {
-				line.Scored = &a.Outcome
-			}
-			if err := enc.Encode(line); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return bytes.Split(bytes.TrimSpace(buf.Bytes()), []byte("\n")), nil
-}
-
-func (r *recording) write(w io.Writer) error {
-	lines := slices.Clone(r.decisions)
-	for _, a := range r.attempts {
-		lines = append(lines, a.lines...)
-	}
-	for _, line := range lines {
-		if _, err := fmt.Fprintf(w, "%s\n", line); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -46,8 +46,11 @@ func (r rule) apply(text string) string {
 
 // Summary masks text, puts it on one line and cuts it to n characters. Masking
 // comes first, because half a secret matches no pattern.
-func Summary(text string, n int) string {
-	text = strings.Join(strings.Fields(Text(text)), " ")
+func Summary(text string, n int) string { return Shorten(Text(text), n) }
+
+// Shorten is Summary for text that is masked already.
+func Shorten(text string, n int) string {
+	text = strings.Join(strings.Fields(text), " ")
 	if utf8.RuneCountInString(text) <= n {
 		return text
 	}

@@ -1,0 +1,76 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+// encodeAll gives the attempts their lines, on every core: masking is most of
+// the time that a large recording takes.
+func (r *recording) encodeAll(attempts []*stored) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, a := range attempts {
+		group.Go(func() (err error) {
+			if a.lines, err = r.encode(&a.Attempt, a.policy); err != nil {
+				return fmt.Errorf("task %q: %w", words.Short(a.Task, 40), err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	h := newHeader(r.id, a, policy)
+	if !a.IsExport() {
+		line := attemptLine{h, a.Task, a.Outcome, a.Totals, slices.Clone(a.Sessions)}
+		line.Kind = attemptKind
+		for i := range line.Sessions {
+			line.Sessions[i].Calls = nil // each gets a line of its own, masked
+		}
+		if err := enc.Encode(line); err != nil {
+			return nil, err
+		}
+	}
+	for i, s := range a.Sessions {
+		for _, call := range s.Calls {
+			line := newDecisionLine(h, i, call, r.opts.Rules)
+			if call.Decision != nil && a.Task != h.TaskSig {
+				line.Task = a.Task
+			}
+			if call.Decision != nil && a.Outcome.Score != nil {
+				line.Scored = &a.Outcome
+			}
+			if err := enc.Encode(line); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return bytes.Split(bytes.TrimSpace(buf.Bytes()), []byte("\n")), nil
+}
+
+func (r *recording) write(w io.Writer) error {
+	lines := slices.Clone(r.decisions)
+	for _, a := range r.attempts {
+		lines = append(lines, a.lines...)
+	}
+	for _, line := range lines {
+		if _, err := fmt.Fprintf(w, "%s\n", line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
