@@ -97,6 +97,7 @@ func compare(c *cli.Context) (*abtest.Report, []trace.Problem, error) {
 	if sides[0] == "-" && sides[1] == "-" {
 		return nil, nil, errors.New("only one side can be standard input")
 	}
+	defer busy(c, sides)()
 	var runs [2]*trace.Run
 	for i, side := range sides {
 		opts.Outcomes = c.String([]string{"baseline-outcomes", "candidate-outcomes"}[i])

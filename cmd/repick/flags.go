@@ -50,7 +50,9 @@ func taskFlags() []cli.Flag {
 // readOptions turns the flags about input into options.
 func readOptions(c *cli.Context) (opts *trace.Options, rules *capability.Rules, err error) {
 	opts = &trace.Options{Agent: c.String("agent"), SplitPrompts: c.IsSet("split"), Outcomes: c.String("outcomes"), OutcomeFrom: c.String("outcome-from")}
-	opts.Progress = render.Progress(c.App.ErrWriter)
+	if meter := meterOf(c); meter != nil {
+		opts.Progress = meter.Read
+	}
 	if c.IsSet("split") && c.String("split") != "prompts" {
 		return nil, nil, fmt.Errorf("--split is %q; it can only be prompts", c.String("split"))
 	}
@@ -74,6 +76,20 @@ func readOptions(c *cli.Context) (opts *trace.Options, rules *capability.Rules, 
 		return nil, nil, fmt.Errorf("--assume is %q; it must be resolved or last-test", rule)
 	}
 	return opts, rules, nil
+}
+
+func meterOf(c *cli.Context) *render.Meter {
+	meter, _ := c.App.Metadata["meter"].(*render.Meter)
+	return meter
+}
+
+// busy shows on a terminal that work on the paths goes on, until stop is
+// called. Waiting for standard input is no work.
+func busy(c *cli.Context, paths []string) (stop func()) {
+	if slices.Contains(paths, "-") {
+		return func() {}
+	}
+	return meterOf(c).Busy()
 }
 
 func needs(c *cli.Context, what string) error {

@@ -45,6 +45,8 @@ func judge(c *cli.Context, then func(*cli.Context, *decay.Report) error) error {
 	if c.NArg() == 0 && c.Command.Name != "watch" && !c.Bool("latest") && !c.IsSet("since") {
 		return needs(c, "a file, a folder, - or --latest")
 	}
+	stop := busy(c, c.Args().Slice())
+	defer stop()
 	paths, err := selectFiles(c, c.Bool("latest") || c.NArg() == 0 && !c.IsSet("since"))
 	if err != nil {
 		return err
@@ -54,7 +56,7 @@ func judge(c *cli.Context, then func(*cli.Context, *decay.Report) error) error {
 		return err
 	}
 	report, err := decay.Watch(run, opts)
-	if err != nil {
+	if stop(); err != nil {
 		return err
 	}
 	return conclude(c, report, then)

@@ -73,6 +73,7 @@ func newApp() *cli.App {
 			c.App.Writer = c.App.ErrWriter
 			return errors.Join(cli.ShowAppHelp(c), cannotTell)
 		},
+		Metadata:                  map[string]any{"meter": render.NewMeter(os.Stderr)},
 		HideHelpCommand:           true,
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              usageError,

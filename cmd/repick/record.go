@@ -46,8 +46,9 @@ func record(c *cli.Context) error {
 	if policy != nil {
 		opts.Blocked, opts.Evidence, opts.Blocks = policy.Blocked, policy.Evidence, func(tool string) bool { return policy.Check(tool) != nil }
 	}
+	stop := busy(c, paths)
 	receipt, err := runs.RecordFiles(c.Context, id, paths, read, opts)
-	if err != nil {
+	if stop(); err != nil {
 		return err
 	}
 	render.Skipped(c.App.ErrWriter, receipt.Skipped)

@@ -64,8 +64,9 @@ func trend(c *cli.Context) error {
 	// Streaming keeps the heap small, so the collector would run all the time. This
 	// untouched block counts as live, and trades about 20 MB for 8% of the time.
 	defer runtime.KeepAlive(make([]byte, 24<<20))
+	stop := busy(c, paths)
 	history, err := decay.Trend(trace.Walk(c.Context, paths, read), opts)
-	if err != nil {
+	if stop(); err != nil {
 		return err
 	}
 	if render.Skipped(c.App.ErrWriter, history.Skipped); len(history.Groups) == 0 {
