@@ -78,9 +78,11 @@ func (j *judging) report(r *Run) {
 }
 
 func (j *judging) folder(dir string, transcripts []string) error {
-	matches := slices.DeleteFunc(j.rule.Matches(dir), func(path string) bool {
-		return slices.ContainsFunc(transcripts, func(t string) bool { return filepath.Clean(t) == path })
-	})
+	isTranscript := map[string]bool{}
+	for _, transcript := range transcripts {
+		isTranscript[filepath.Clean(transcript)] = true
+	}
+	matches := slices.DeleteFunc(j.rule.Matches(dir), func(path string) bool { return isTranscript[path] })
 	owned, err := j.pair(transcripts, matches)
 	if err != nil {
 		return err
@@ -115,14 +117,14 @@ func (j *judging) pair(transcripts, matches []string) (map[string]string, error)
 	if len(transcripts) == 1 && len(matches) == 1 {
 		return map[string]string{transcripts[0]: matches[0]}, nil
 	}
-	names := make([]string, len(transcripts))
-	for i, transcript := range transcripts {
-		names[i] = "-" + Signature(stem(transcript)) + "-"
+	names := nameIndex{whole: map[string][]int{}, byWord: map[string][]int{}}
+	for _, transcript := range transcripts {
+		names.add(Signature(stem(transcript)))
 	}
 	owned, distances := map[string]string{}, map[string]int{}
 	tied := map[string]string{}
 	for _, path := range matches {
-		owner, distance := closest("-"+Signature(j.rule.Stem(path))+"-", names)
+		owner, distance := names.closest(Signature(j.rule.Stem(path)))
 		if owner < 0 {
 			continue
 		}
@@ -143,22 +145,4 @@ func (j *judging) pair(transcripts, matches []string) (map[string]string, error)
 			filepath.Dir(transcripts[0]), words.Count(len(transcripts), "transcript"), words.Count(len(matches), "file"), j.rule.Glob)
 	}
 	return owned, nil
-}
-
-// closest returns the one name that holds the words of key, or that key holds,
-// with the least left over. It returns -1 if there is no such name, or several.
-func closest(key string, names []string) (index, distance int) {
-	index, distance = -1, -1
-	for i, name := range names {
-		if key == "--" || !strings.Contains(name, key) && !strings.Contains(key, name) {
-			continue
-		}
-		switch d := max(len(name)-len(key), len(key)-len(name)); {
-		case distance < 0 || d < distance:
-			index, distance = i, d
-		case d == distance:
-			index = -1
-		}
-	}
-	return index, distance
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"path/filepath"
 	"slices"
 )
@@ -43,7 +42,7 @@ func Load(ctx context.Context, paths []string, opts *Options) (*Run, error) {
 		reason := fmt.Sprintf("the task pattern %q matches the path of no transcript", o.TaskFrom)
 		run.Skipped = append(run.Skipped, Problem{Kind: Unapplied, File: paths[0], Reason: reason})
 	}
-	if err := run.apply(&o); err != nil {
+	if err := cmp.Or(run.apply(&o), ctx.Err()); err != nil {
 		return nil, err
 	}
 	return run, nil
@@ -75,52 +74,24 @@ func Parse(r io.Reader, opts *Options) (*Run, error) {
 	return Load(context.Background(), []string{stdin}, &o)
 }
 
-// Walk yields a run for each file at the paths, in the order of their paths,
-// and stops after an error. It keeps only a few files in memory, so it does
-// not join them: a subagent or a fork with a file of its own comes alone, with
-// [Session.Parent] or [Session.ForkOf] set. Copies are still marked.
-// Outcomes belong to a whole run, so no file of them is read.
-// Tasks are not named by their prompts, unless those are split.
-func Walk(ctx context.Context, paths []string, opts *Options) iter.Seq2[*Run, error] {
-	return func(yield func(*Run, error) bool) {
-		o, err := opts.checked()
-		o.Outcomes, o.OutcomeFrom, o.walking = "", "", true
-		var sources []source
-		if err == nil {
-			sources, err = findSources(ctx, paths, false)
-		}
-		if err == nil {
-			seen := newCopies(o.Earlier)
-			err = readAll(ctx, sources, &o, false, func(f *file) bool {
-				run := merge([]*file{f}, seen, &o)
-				run.ID = f.path
-				if err := run.apply(&o); err != nil {
-					yield(nil, err)
-					return false
-				}
-				return yield(run, nil)
-			})
-		}
-		if err != nil {
-			yield(nil, err)
-		}
-	}
-}
-
 // merge makes a run of files that have been read.
 func merge(files []*file, seen *copies, opts *Options) *Run {
 	run := &Run{}
 	linkTrajectories(files)
+	marked := map[string][]*part{} // the first session of each file, by identity
 	// Originals must be marked before the files that repeat them.
 	for _, f := range slices.SortedStableFunc(slices.Values(files), func(a, b *file) int { return cmp.Compare(a.derived(), b.derived()) }) {
 		if seen.isTwin(f) {
-			f.lendFigures(files)
+			f.parts[0].lendFigures(marked[f.parts[0].identity])
 			f.parts = nil
 			f.skipped = append(f.skipped, Problem{Kind: NoActivity, File: f.path, Reason: "the same session as another file"})
 			continue
 		}
 		seen.mark(f)
 		seen.warnOfRepeats(f)
+		if len(f.parts) > 0 {
+			marked[f.parts[0].identity] = append(marked[f.parts[0].identity], f.parts[0])
+		}
 	}
 	for _, f := range files {
 		run.Skipped = append(run.Skipped, f.skipped...)
@@ -150,16 +121,12 @@ func (f *file) derived() int {
 	return 0
 }
 
-// lendFigures gives a session what only its standard output tells.
-func (f *file) lendFigures(files []*file) {
-	from := f.parts[0]
-	for _, other := range files {
-		if other != f && len(other.parts) > 0 && other.parts[0].identity == from.identity {
-			to := other.parts[0]
-			to.raw.Offer(from.Offered...)
-			to.Offered, to.raw.CutOff = to.raw.Offered, cmp.Or(to.raw.CutOff, from.raw.CutOff)
-			to.raw.Totals.Cost = cmp.Or(to.raw.Totals.Cost, from.raw.Totals.Cost)
-		}
+// lendFigures gives the same session in other files what only its standard output tells.
+func (p *part) lendFigures(twins []*part) {
+	for _, to := range twins {
+		to.raw.Offer(p.Offered...)
+		to.Offered, to.raw.CutOff = to.raw.Offered, cmp.Or(to.raw.CutOff, p.raw.CutOff)
+		to.raw.Totals.Cost = cmp.Or(to.raw.Totals.Cost, p.raw.Totals.Cost)
 	}
 }
 

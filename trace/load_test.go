@@ -161,18 +161,3 @@ func TestSkippedInFolder(t *testing.T) {
 	equal(t, "skipped", kinds, []trace.ProblemKind{trace.DamagedLine, trace.NoActivity, trace.NotTranscript})
 	equal(t, "line", run.Skipped[0].Line, 2)
 }
-
-func TestWalk(t *testing.T) {
-	dir := folder(t, map[string]string{"1.jsonl": lines(ran("a", "ls")), "2.jsonl": lines(ran("a", "ls"), ran("b", "pwd")), "3.jsonl": lines(ran("c", "make"))})
-	var got []string
-	for run, err := range trace.Walk(t.Context(), []string{dir}, &trace.Options{Assume: trace.AssumeResolved}) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		equal(t, "assumed", run.Attempts[0].Outcome.Assumed, true)
-		if got = append(got, summary(run)); len(got) == 2 {
-			break
-		}
-	}
-	equal(t, "runs", got, []string{"ls:ok 15", "pwd:ok 15"})
-}

@@ -34,7 +34,8 @@ type Options struct {
 	// Earlier holds sessions that were read before. What a fork in the input
 	// repeats of them is a copy.
 	Earlier *Run
-	// Stdin is read for the path "-". The default is os.Stdin.
+	// Stdin is read for the path "-". The default is os.Stdin. If the context
+	// ends first, a read may still be waiting until the caller closes it.
 	Stdin io.Reader
 	// Progress is told, a few times a second during long work, how many bytes of
 	// how many have been read, and once more with all of them at the end. It is

@@ -2,18 +2,16 @@ package trace
 
 import (
 	"context"
-	"os"
 	"runtime"
-	"sync"
 	"sync/atomic"
-	"time"
 )
 
 const (
-	// lookAhead is how many files a worker may be ahead of the one that is
+	// lookAhead is how many files the workers may be ahead of the one that is
 	// awaited. It bounds the memory.
-	lookAhead     = 16
-	progressEvery = 250 * time.Millisecond
+	lookAhead = 48
+	// maxWorkers is about as many as the one goroutine that merges can keep up with.
+	maxWorkers = 8
 )
 
 type job struct {
@@ -21,13 +19,13 @@ type job struct {
 	done   chan *file
 }
 
-// readAll reads the sources on every core and hands them to use in order, so
+// readAll reads the sources in parallel and hands them to use in order, so
 // that the result does not depend on the cores, until use returns false.
 func readAll(ctx context.Context, sources []source, opts *Options, results bool, use func(*file) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	workers := min(runtime.GOMAXPROCS(0), len(sources))
-	jobs, queue := make(chan job, lookAhead*workers), make(chan job, lookAhead*workers)
+	workers := min(runtime.GOMAXPROCS(0), len(sources), maxWorkers)
+	jobs, queue := make(chan job, lookAhead), make(chan job, lookAhead)
 	go func() {
 		defer close(jobs)
 		defer close(queue)
@@ -67,29 +65,4 @@ func readAll(ctx context.Context, sources []source, opts *Options, results bool,
 		}
 	}
 	return ctx.Err()
-}
-
-// meter returns when to report progress, and how. Quick work reports nothing.
-func meter(sources []source, progress func(read, total int64), count *atomic.Int64) (<-chan time.Time, func(last bool)) {
-	if progress == nil {
-		return nil, func(bool) {}
-	}
-	total := sync.OnceValue(func() (size int64) {
-		for _, s := range sources {
-			if info, err := os.Stat(s.path); err == nil && s.problem == nil {
-				size += info.Size()
-			}
-		}
-		return size
-	})
-	started := false
-	return time.Tick(progressEvery), func(last bool) {
-		switch {
-		case !last && total() > 0:
-			started = true
-			progress(min(count.Load(), total()-1), total())
-		case last && started:
-			progress(total(), total())
-		}
-	}
 }

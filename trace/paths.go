@@ -60,7 +60,9 @@ func findSources(ctx context.Context, paths []string, subagents bool) ([]source,
 		}
 	}
 	if subagents {
-		f.addSubagents(files)
+		for _, path := range formats.SubagentFiles(files...) {
+			f.add(source{path: path, below: filepath.Base(path), real: realPath(path)})
+		}
 	}
 	slices.SortStableFunc(f.sources, func(a, b source) int { return cmp.Compare(a.path, b.path) })
 	return slices.DeleteFunc(f.sources, f.hasPlainTwin), nil
@@ -70,14 +72,6 @@ func (f *finder) add(s source) {
 	if !f.visited[s.real] {
 		f.visited[s.real] = true
 		f.sources = append(f.sources, s)
-	}
-}
-
-func (f *finder) addSubagents(files []string) {
-	for _, file := range files {
-		for _, path := range formats.SubagentFiles(file) {
-			f.add(source{path: path, below: filepath.Base(path), real: realPath(path)})
-		}
 	}
 }
 

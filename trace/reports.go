@@ -90,9 +90,10 @@ func (r *Run) addReports(files []*file) error {
 			attempts[task] = append(attempts[task], &r.Attempts[i])
 		}
 	}
+	places := placesOf(reports)
 	var lone []Attempt
 	for _, task := range slices.Sorted(maps.Keys(entries)) {
-		r.credit(attempts[task], entries[task], reports)
+		r.credit(attempts[task], entries[task], places)
 		lone = append(lone, loneAttempts(entries[task], len(attempts[task]))...)
 	}
 	r.Attempts = append(r.Attempts, lone...)
@@ -127,12 +128,12 @@ func stem(path string) string { return strings.TrimSuffix(trimExtension(filepath
 
 // credit gives one task's attempts their outcomes. A folder may hold several
 // runs, so of each shape only the reports nearest to a transcript speak for it.
-func (r *Run) credit(attempts []*Attempt, entries []*entry, reports []*file) {
+func (r *Run) credit(attempts []*Attempt, entries []*entry, places reportPlaces) {
 	speakers := make([][]*entry, len(attempts))
 	claims := map[*entry]int{}
 	for i, a := range attempts {
 		for _, e := range entries {
-			if len(a.Sessions) > 0 && isNearest(e.report, a.Sessions[0].File, reports) {
+			if len(a.Sessions) > 0 && places.isNearest(e.report, a.Sessions[0].File) {
 				a.Task, e.used = cmp.Or(e.Task, a.Task), true
 				speakers[i] = append(speakers[i], e)
 				claims[e]++
@@ -154,15 +155,32 @@ func (r *Run) credit(attempts []*Attempt, entries []*entry, reports []*file) {
 	}
 }
 
-func isNearest(report *file, transcript string, reports []*file) bool {
-	depth := sharedFolders(report.path, transcript)
-	return !slices.ContainsFunc(reports, func(other *file) bool {
-		return other.results.Shape == report.results.Shape && sharedFolders(other.path, transcript) > depth
-	})
+// reportPlaces holds each folder, with its closing separator, that has a report
+// of some shape in it or below it.
+type reportPlaces map[reportPlace]bool
+
+type reportPlace struct {
+	shape  outcome.Shape
+	folder string
 }
 
-func sharedFolders(a, b string) int {
-	return strings.Count(a[:shared(a, b)], string(filepath.Separator))
+func placesOf(reports []*file) reportPlaces {
+	places := reportPlaces{}
+	for _, f := range reports {
+		for i := range len(f.path) {
+			if f.path[i] == filepath.Separator {
+				places[reportPlace{f.results.Shape, f.path[:i+1]}] = true
+			}
+		}
+	}
+	return places
+}
+
+// isNearest reports whether no other report of its shape shares more folders with the transcript.
+func (places reportPlaces) isNearest(report *file, transcript string) bool {
+	n := shared(report.path, transcript)
+	next := strings.IndexByte(transcript[n:], filepath.Separator)
+	return next < 0 || !places[reportPlace{report.results.Shape, transcript[:n+next+1]}]
 }
 
 // loneAttempts returns the attempts at a task that have no transcript. Entries

@@ -31,10 +31,10 @@ type Format struct {
 	// Stream marks an agent's standard output. Where its session file is read
 	// too, the two are one session.
 	Stream bool
-	// Subagents lists the files that hold the subagents of the session at path,
+	// Subagents lists the files that hold the subagents of the sessions at paths,
 	// and any folder of them that cannot be listed. It may be nil, and is asked
-	// before the format of path is known.
-	Subagents func(path string) []string
+	// before their format is known.
+	Subagents func(paths []string) []string
 }
 
 // A Decoder reads one file. It is a pointer to a struct whose exported fields
@@ -126,3 +126,13 @@ func NumberAfter(text, prefix string) (int, bool) {
 
 // Blank reports whether text is only white space.
 func Blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// EachSession makes a Format's Subagents of a function that takes one session.
+func EachSession(subagents func(path string) []string) func(paths []string) []string {
+	return func(paths []string) (files []string) {
+		for _, path := range paths {
+			files = append(files, subagents(path)...)
+		}
+		return files
+	}
+}

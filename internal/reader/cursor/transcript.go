@@ -14,7 +14,7 @@ import (
 )
 
 // Transcript is a file in agent-transcripts. It has calls and no results.
-var Transcript = reader.Format{Name: "cursor-transcript", Agent: "cursor", Detect: isTranscript, Subagents: subagentFiles,
+var Transcript = reader.Format{Name: "cursor-transcript", Agent: "cursor", Detect: isTranscript, Subagents: reader.EachSession(subagentFiles),
 	New: func() reader.Decoder { return &transcript{} }}
 
 func isTranscript(v jsonx.Value) bool {

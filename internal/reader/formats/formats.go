@@ -89,14 +89,14 @@ func AgentNamed(name string) (string, error) {
 	return "", fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(Agents(), ", "))
 }
 
-// SubagentFiles returns the files that hold the subagents of the session at
-// path, where an agent keeps them apart. What cannot be looked into is listed
+// SubagentFiles returns the files that hold the subagents of the sessions at
+// paths, where an agent keeps them apart. What cannot be looked into is listed
 // too, so that opening it reports why.
-func SubagentFiles(path string) []string {
+func SubagentFiles(paths ...string) []string {
 	var files []string
 	for _, format := range All {
 		if format.Subagents != nil {
-			files = append(files, format.Subagents(path)...)
+			files = append(files, format.Subagents(paths)...)
 		}
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {

@@ -13,7 +13,7 @@ import (
 // Session is a session file: one document, or a log of changes to one. They are
 // one format because resuming copies the first into the second and goes on there.
 var Session = reader.Format{
-	Name: "gemini-session", Agent: "gemini", Subagents: subagentFiles,
+	Name: "gemini-session", Agent: "gemini", Subagents: reader.EachSession(subagentFiles),
 	Detect: func(v jsonx.Value) bool { return v.Has("sessionId") && v.Has("projectHash") },
 	New:    func() reader.Decoder { return &session{} },
 }

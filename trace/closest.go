@@ -1,0 +1,60 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+)
+
+// A nameIndex finds, among many signatures, the one that is most like another.
+type nameIndex struct {
+	names         []string
+	whole, byWord map[string][]int // indexes in names
+}
+
+func (x *nameIndex) add(name string) {
+	x.whole[name] = append(x.whole[name], len(x.names))
+	for word := range strings.SplitSeq(name, "-") {
+		x.byWord[word] = append(x.byWord[word], len(x.names))
+	}
+	x.names = append(x.names, name)
+}
+
+// closest returns the one name that holds the words of key, or that key holds,
+// with the least left over. It returns -1 if there is no such name, or several.
+func (x *nameIndex) closest(key string) (index, distance int) {
+	index, distance = -1, -1
+	if key == "" {
+		return index, distance
+	}
+	for _, i := range x.related(key) {
+		switch d := max(len(x.names[i])-len(key), len(key)-len(x.names[i])); {
+		case distance < 0 || d < distance:
+			index, distance = i, d
+		case d == distance:
+			index = -1
+		}
+	}
+	return index, distance
+}
+
+// related returns the names that are a run of key's words, or have key as a run of theirs.
+func (x *nameIndex) related(key string) []int {
+	if same := x.whole[key]; same != nil {
+		return same
+	}
+	var found []int
+	words := strings.Split(key, "-")
+	for first := range words {
+		for end := first + 1; end <= len(words); end++ {
+			found = append(found, x.whole[strings.Join(words[first:end], "-")]...)
+		}
+	}
+	rarest := slices.MinFunc(words, func(a, b string) int { return len(x.byWord[a]) - len(x.byWord[b]) })
+	for _, i := range x.byWord[rarest] {
+		if strings.Contains("-"+x.names[i]+"-", "-"+key+"-") {
+			found = append(found, i)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
