@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/repick/repick/internal/reader/claude"
 )
@@ -82,12 +83,19 @@ func walk(ctx context.Context, paths []string, opts *Options, yield func(*Run, e
 // originalsFirst sorts the Claude Code sessions that start with the same record
 // by when they ended. Nothing in them says which is the fork, and their names are random.
 func originalsFirst(ctx context.Context, sources []source) error {
+	firsts := make([]string, len(sources))
+	var workers sync.WaitGroup
+	for worker := range maxWorkers {
+		workers.Go(func() {
+			for i := worker; i < len(sources) && ctx.Err() == nil; i += maxWorkers {
+				firsts[i] = claude.FirstRecord(sources[i].path)
+			}
+		})
+	}
+	workers.Wait()
 	kin := map[string][]int{}
-	for i, s := range sources {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if first := claude.FirstRecord(s.path); first != "" {
+	for i, first := range firsts {
+		if first != "" {
 			kin[first] = append(kin[first], i)
 		}
 	}
@@ -96,7 +104,7 @@ func originalsFirst(ctx context.Context, sources []source) error {
 		end string
 	}
 	for _, places := range kin {
-		if len(places) == 1 {
+		if len(places) == 1 || ctx.Err() != nil {
 			continue
 		}
 		sessions := make([]session, len(places))
@@ -108,5 +116,5 @@ func originalsFirst(ctx context.Context, sources []source) error {
 			sources[at] = sessions[i].source
 		}
 	}
-	return nil
+	return ctx.Err()
 }
