@@ -13,7 +13,7 @@ import (
 // BenchmarkWalk reads the real transcripts of each agent. Run it with -cpu 1
 // for the speed of one core.
 func BenchmarkWalk(b *testing.B) {
-	for _, folder := range []string{"claude-code", "codex"} {
+	for _, folder := range []string{"claude-code", "codex", "gemini", "opencode", "copilot", "cursor"} {
 		b.Run(folder, func(b *testing.B) {
 			dir, size := corpus.Path(b, folder), int64(0)
 			err := filepath.Walk(dir, func(_ string, info os.FileInfo, err error) error {
