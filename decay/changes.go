@@ -70,10 +70,10 @@ func (m measure) over(units []*unit) (float64, bool) {
 	return amountOf(units, m.metric).Median, true
 }
 
-// changes tests every measure across the groups. Groups in order are compared
+// compare tests every measure across the groups. Groups in order are compared
 // each with the next, and all before a point with all after it; otherwise each
 // group is compared with the rest.
-func changes(groups []*group, ordered bool) ([]Change, int) {
+func (h *History) compare(groups []*group, ordered bool) {
 	groups = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return g.line == unnamed })
 	var units []*unit
 	design := stats.Design{Least: leastSessions}
@@ -104,14 +104,16 @@ func changes(groups []*group, ordered bool) ([]Change, int) {
 		}
 	}
 	findings, tests := design.Test(scores)
-	found := []Change{}
 	for _, f := range distinct(findings) {
 		// Two groups without an order mirror each other, so only the worse is named.
 		if change, ok := describe(f, measures[f.Measure], groups); ok && (ordered || len(groups) > 2 || change.Worse) {
-			found = append(found, change)
+			h.Changes = append(h.Changes, change)
 		}
 	}
-	return found, tests
+	h.Tests, h.Doubts = tests, doubts(design, measures, groups, ordered, h.Changes)
+	if ordered && tests > 0 {
+		h.Notes = append(h.Notes, untested(groups)...)
+	}
 }
 
 func contrasts(first, end int, ordered bool) []stats.Contrast {
@@ -150,16 +152,20 @@ func distinct(findings []stats.Finding) []stats.Finding {
 	return kept
 }
 
-// describe returns false if the figures to be shown do not move as the test says.
-func describe(f stats.Finding, m measure, groups []*group) (Change, bool) {
-	var from, to []*unit
+func sides(c stats.Contrast, groups []*group) (from, to []*unit) {
 	for i, g := range groups {
-		if f.To.Has(i) {
+		if c.To.Has(i) {
 			to = append(to, g.units...)
-		} else if f.From.Has(i) {
+		} else if c.From.Has(i) {
 			from = append(from, g.units...)
 		}
 	}
+	return from, to
+}
+
+// describe returns false if the figures to be shown do not move as the test says.
+func describe(f stats.Finding, m measure, groups []*group) (Change, bool) {
+	from, to := sides(f.Contrast, groups)
 	name := func(r stats.Range) string {
 		if r.End-r.First == 1 {
 			return groups[r.First].name
@@ -168,7 +174,7 @@ func describe(f stats.Finding, m measure, groups []*group) (Change, bool) {
 	}
 	c := Change{Metric: m.metric, Class: m.class, From: name(f.From), To: name(f.To), At: f.To.First, P: f.P, Worse: f.Z < 0 == m.isRate()}
 	if f.From.Has(f.To.First) {
-		c.From = "the others"
+		c.From = theOthers
 	}
 	c.Before, _ = m.over(from)
 	c.After, _ = m.over(to)

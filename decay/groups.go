@@ -3,7 +3,6 @@ package decay
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +35,9 @@ func (o *TrendOptions) group(units []*unit) []*group {
 		}
 		byName[name].units = append(byName[name].units, u)
 	}
+	if o.By == ByProject {
+		shorten(groups)
+	}
 	slices.SortStableFunc(groups, func(a, b *group) int {
 		if order := cmp.Compare(a.line, b.line); order != 0 || o.By != ByVersion && o.By != ByProject {
 			return order
@@ -55,7 +57,7 @@ func (o *TrendOptions) nameOf(u *unit) string {
 	case o.By == ByVersion:
 		return u.version
 	case o.By == ByProject:
-		return strings.Trim(path.Base(u.dir), ".")
+		return strings.TrimRight(u.dir, "/")
 	case day.IsZero():
 		return ""
 	case o.By == ByDay:
@@ -66,6 +68,28 @@ func (o *TrendOptions) nameOf(u *unit) string {
 		return "before"
 	}
 	return "after"
+}
+
+// shorten names each directory by the shortest end that no other has.
+func shorten(groups []*group) {
+	ends := func(dir string) (all []string) {
+		for parts := strings.Split(dir, "/"); len(all) < len(parts); {
+			all = append(all, strings.Join(parts[len(parts)-1-len(all):], "/"))
+		}
+		return all
+	}
+	holders := map[string]int{}
+	for _, g := range groups {
+		for _, end := range ends(g.name) {
+			holders[end]++
+		}
+	}
+	for _, g := range groups {
+		all := ends(g.name)
+		if at := slices.IndexFunc(all, func(end string) bool { return holders[end] == 1 }); at >= 0 {
+			g.name = all[at]
+		}
+	}
 }
 
 func numbersIn(version string) []int {

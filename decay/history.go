@@ -13,6 +13,10 @@ import (
 
 // A History is how many sessions fared, group by group.
 type History struct {
+	// Verdict is Decayed if something changed for the worse. Otherwise it is
+	// Undecided if no comparison was possible, there are Doubts, or part of the
+	// input could not be read.
+	Verdict Verdict `json:"verdict"`
 	// Sessions does not count subagents. Their calls and tokens do count.
 	Sessions int `json:"sessions"`
 	Calls    int `json:"calls"`
@@ -20,6 +24,8 @@ type History struct {
 	Tokens  trace.Usage `json:"tokens"`
 	Groups  []Group     `json:"groups"`
 	Changes []Change    `json:"changes"`
+	// Doubts are success rates that look worse in too few sessions to test. They have no P.
+	Doubts []Change `json:"doubts,omitempty"`
 	// Tests counts the comparisons that the groups were large enough for.
 	Tests int `json:"tests"`
 	// Notes say what limits the result.
@@ -69,7 +75,8 @@ type Change struct {
 	// median "seconds", "tokens" or "cost".
 	Metric string `json:"metric"`
 	Class  string `json:"class,omitempty"`
-	// From and To name a group, or the first and last of several.
+	// From and To name a group, or the first and last of several. From is "the
+	// others" where groups have no order.
 	From string `json:"from"`
 	To   string `json:"to"`
 	// At is the index of the first group of To.
@@ -79,13 +86,21 @@ type Change struct {
 	// Worse is less success, fewer reads per edit, or more of the rest.
 	Worse bool `json:"worse"`
 	// P is corrected.
-	P float64 `json:"p"`
+	P float64 `json:"p,omitempty"`
 	// Files are those of the few sessions in To that moved most.
 	Files []string `json:"files"`
 }
 
+const theOthers = "the others"
+
+// verb says which way the figure went.
 func (c Change) verb() string {
-	if c.After < c.Before {
+	switch {
+	case c.From == theOthers && c.After < c.Before:
+		return "is lower in " + c.To
+	case c.From == theOthers:
+		return "is higher in " + c.To
+	case c.After < c.Before:
 		return "fell"
 	}
 	return "rose"
@@ -100,40 +115,57 @@ func (c Change) String() string {
 	case readsPerEdit:
 		what = "reads per edit"
 	}
-	return fmt.Sprintf("%s %s from %s (%s) to %s (%s), corrected %s", what, c.verb(), format(c.Before), c.From, format(c.After), c.To, words.PValue(c.P))
+	evidence := "corrected " + words.PValue(c.P)
+	if c.P == 0 {
+		evidence = fmt.Sprintf("but a test needs %d sessions with such calls on each side", leastSessions)
+	}
+	if c.From == theOthers {
+		return fmt.Sprintf("%s %s (%s) than in %s (%s), %s", what, c.verb(), format(c.After), c.From, format(c.Before), evidence)
+	}
+	return fmt.Sprintf("%s %s from %s (%s) to %s (%s), %s", what, c.verb(), format(c.Before), c.From, format(c.After), c.To, evidence)
 }
 
-// Verdict is Decayed if something changed for the worse, and Undecided if no
-// comparison was possible or part of the input could not be read.
-func (h *History) Verdict() Verdict {
+func (h *History) conclude() {
+	unread := partlyUnread(h.Skipped, h.Calls)
+	if unread {
+		h.Notes = append(h.Notes, "part of the input could not be read")
+	}
 	switch {
 	case slices.ContainsFunc(h.Changes, func(c Change) bool { return c.Worse }):
-		return Decayed
-	case h.Tests == 0 || partlyUnread(h.Skipped, h.Calls):
-		return Undecided
+		h.Verdict = Decayed
+	case h.Tests == 0 || len(h.Doubts) > 0 || unread:
+		h.Verdict = Undecided
+	default:
+		h.Verdict = Healthy
 	}
-	return Healthy
+}
+
+// forTheWorse names the changes for the worse, each once.
+func forTheWorse(changes []Change) []string {
+	var names []string
+	for _, c := range changes {
+		if name := strings.TrimSpace(c.Class + " " + strings.ReplaceAll(c.Metric, "_", " ") + " " + c.verb()); c.Worse && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Summary gives the result in one line of plain words.
 func (h *History) Summary() string {
-	var worse []string
-	for _, c := range h.Changes {
-		if name := strings.TrimSpace(c.Class + " " + strings.ReplaceAll(c.Metric, "_", " ") + " " + c.verb()); c.Worse && !slices.Contains(worse, name) {
-			worse = append(worse, name)
-		}
-	}
-	over := " over " + words.Count(h.Sessions, "session")
+	worse, over := forTheWorse(h.Changes), " over "+words.Count(h.Sessions, "session")
 	switch {
 	case len(worse) > 0:
 		return "Worse: " + words.List(worse, 4) + over
-	case partlyUnread(h.Skipped, h.Calls):
-		return "Cannot tell: nothing got worse" + over + ", but part of the input could not be read"
-	case len(h.Changes) > 0:
-		return "Nothing got worse; " + words.Count(len(h.Changes), "change") + " for the better" + over
+	case len(h.Doubts) > 0:
+		return "Cannot tell: " + words.List(forTheWorse(h.Doubts), 4) + ", in too few sessions to test"
 	case h.Tests == 0:
 		return fmt.Sprintf("Cannot tell: a comparison needs %d sessions on each side; found %s in %s",
 			leastSessions, words.Count(h.Sessions, "session"), words.Count(len(h.Groups), "group"))
+	case h.Verdict == Undecided:
+		return "Cannot tell: nothing got worse" + over + ", but part of the input could not be read"
+	case len(h.Changes) > 0:
+		return "No clear change for the worse; " + words.Count(len(h.Changes), "change") + " for the better" + over
 	}
 	return "No clear change" + over
 }

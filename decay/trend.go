@@ -61,7 +61,8 @@ func Trend(runs iter.Seq2[*trace.Run, error], opts *TrendOptions) (*History, err
 	for _, g := range groups {
 		h.Groups = append(h.Groups, g.summary())
 	}
-	h.Changes, h.Tests = changes(groups, o.By != ByProject)
+	h.compare(groups, o.By != ByProject)
+	h.conclude()
 	return h, nil
 }
 

@@ -89,12 +89,13 @@ func TestSimulatedHistoriesWithoutChange(t *testing.T) {
 	n, total := *sessions/2, 0
 	for name, opts := range groupings {
 		for _, p := range []past{{sessions: 40}, {sessions: 200}} {
-			changed := 0
+			changed, doubted := 0, 0.0
 			for seed := range n {
-				changed += min(len(p.trend(t, seed, opts).Changes), 1)
+				h := p.trend(t, seed, opts)
+				changed, doubted = changed+min(len(h.Changes), 1), doubted+float64(min(len(h.Doubts), 1))/float64(n)
 			}
 			got := float64(changed) / float64(n)
-			if t.Logf("by %s, %d sessions: a change in %.1f%%", name, p.sessions, 100*got); got > 0.05+tolerance(0.05, n) {
+			if t.Logf("by %s, %d sessions: a change in %.1f%%, a doubt in %.1f%%", name, p.sessions, 100*got, 100*doubted); max(got, doubted) > 0.05+tolerance(0.05, n) {
 				t.Error("that is too many")
 			}
 			total += changed

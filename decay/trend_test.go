@@ -61,19 +61,19 @@ func TestTrendVerdicts(t *testing.T) {
 	equal(t, "change", h.Changes[0], decay.Change{
 		Metric: "success", Class: "read", From: "codex 0.9.0", To: "codex 0.10.0", At: 1, Before: 1, After: 0.5, Worse: true, P: h.Changes[0].P, Files: h.Changes[0].Files,
 	})
-	equal(t, "worse", h.Verdict(), decay.Decayed)
-	equal(t, "better", trend(t, update(poor, fine), byVersion).Verdict(), decay.Healthy)
-	equal(t, "refusals", trend(t, update(fine, fine+"ddddcccc"), byVersion).Verdict(), decay.Healthy)
-	equal(t, "four sessions after", trend(t, update(fine, poor), decay.TrendOptions{SplitAt: monday.AddDate(0, 0, 12)}).Verdict(), decay.Undecided)
+	equal(t, "worse", h.Verdict, decay.Decayed)
+	equal(t, "better", trend(t, update(poor, fine), byVersion).Verdict, decay.Healthy)
+	equal(t, "refusals", trend(t, update(fine, fine+"ddddcccc"), byVersion).Verdict, decay.Healthy)
+	equal(t, "four sessions after", trend(t, update(fine, poor), decay.TrendOptions{SplitAt: monday.AddDate(0, 0, 12)}).Verdict, decay.Undecided)
 
 	run := update(fine, fine)
 	run.Attempts[15].Sessions[0].Calls = callsOf(bad(2000))
-	equal(t, "one wild session", trend(t, run, byVersion).Verdict(), decay.Healthy)
+	equal(t, "one wild session", trend(t, run, byVersion).Verdict, decay.Healthy)
 	for _, p := range []trace.Problem{{Kind: trace.Unreadable}, {Kind: trace.Unsupported}, {Kind: trace.DamagedLine, Count: 1000}} {
 		run.Skipped = []trace.Problem{p}
 		h := trend(t, run, byVersion)
-		if h.Verdict() != decay.Undecided || !strings.HasPrefix(h.Summary(), "Cannot tell") {
-			t.Errorf("with %+v: %s, %s", p, h.Verdict(), h.Summary())
+		if h.Verdict != decay.Undecided || !strings.HasPrefix(h.Summary(), "Cannot tell") {
+			t.Errorf("with %+v: %s, %s", p, h.Verdict, h.Summary())
 		}
 	}
 }
@@ -104,4 +104,33 @@ func TestTheWorseOfTwoProjectsIsNamedWhateverItsName(t *testing.T) {
 			t.Errorf("got %v, want %s to be worse", changes, want)
 		}
 	}
+}
+
+func TestTrendDoubtsWhatItCannotTest(t *testing.T) {
+	run := update(good(20), good(20))
+	h := trend(t, run, decay.TrendOptions{})
+	equal(t, "a short week like the others", h.Verdict, decay.Healthy)
+	equal(t, "notes", h.Notes, []string{"the newest group, 2026-03-16, has 2 sessions and needs 5 to be compared on its own"})
+
+	// Only the last two sessions edit in their week or version, and every edit fails.
+	for day, a := range run.Attempts {
+		for _, call := range callsOf(map[int]string{0: good(20), 1: good(20), 2: good(20), 7: bad(20)}[day/2]) {
+			call.Tool, call.Pick = "Edit", "Edit"
+			a.Sessions[0].Calls = append(a.Sessions[0].Calls, call)
+		}
+	}
+	for _, opts := range []decay.TrendOptions{{}, {By: decay.ByDay}, {By: decay.ByVersion}, {SplitAt: monday.AddDate(0, 0, 8)}} {
+		h := trend(t, run, opts)
+		if h.Verdict != decay.Undecided || len(h.Doubts) != 1 || h.Doubts[0].After != 0 || !strings.HasPrefix(h.Summary(), "Cannot tell: edit success fell") {
+			t.Errorf("%+v: %s, with doubts %v", opts, h.Summary(), h.Doubts)
+		}
+	}
+}
+
+func TestProjectsOfOneNameStayApart(t *testing.T) {
+	run := update(good(20), good(10)+bad(10))
+	for day, a := range run.Attempts {
+		a.Sessions[0].Dir = []string{"/home/u/shop/api", "/home/u/blog/api/"}[day/8]
+	}
+	equal(t, "summary", trend(t, run, decay.TrendOptions{By: decay.ByProject}).Summary(), "Worse: read success is lower in blog/api over 16 sessions")
 }

@@ -29,7 +29,7 @@ func trendCommand() *cli.Command {
 			&cli.StringFlag{Name: "since", Usage: "keep sessions from `WHEN` on"},
 			&cli.StringFlag{Name: "until", Usage: "keep sessions up to `WHEN`, that day included"},
 			&cli.StringFlag{Name: "project", Usage: "keep sessions whose directory has this `NAME`, or is at or below this path"},
-			switchFlag("check", "exit 1 on a significant change for the worse, 2 if nothing could be compared"),
+			switchFlag("check", "exit 1 on a significant change for the worse, 2 if it cannot tell"),
 			switchFlag("verbose", "show each class in each group", "v"), jsonFlag(), htmlFlag(),
 		}, inputFlags()),
 		Action: trend,
@@ -85,7 +85,7 @@ func trend(c *cli.Context) error {
 		err = show(c, func(p *render.Page) { p.History(history, by, c.Bool("verbose")) })
 	}
 	if err == nil && c.Bool("check") {
-		return verdictCode(history.Verdict())
+		return verdictCode(history.Verdict)
 	}
 	return cmp.Or(err, unread(history.Skipped))
 }

@@ -184,7 +184,7 @@ func TestTrendChecksAnUpdate(t *testing.T) {
 	}
 	u.check(errors.Join(err, json.Unmarshal(out, &keys), json.Unmarshal(out, &sums)))
 	got := fmt.Sprint(slices.Sorted(maps.Keys(keys)), sums)
-	if want := "[calls changes groups sessions tests tokens] {16 160 map[cache_read:480 cache_write:640 input:160 output:320]}"; got != want {
+	if want := "[calls changes groups notes sessions tests tokens verdict] {16 160 map[cache_read:480 cache_write:640 input:160 output:320]}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 

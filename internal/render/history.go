@@ -16,6 +16,9 @@ func (p *Page) History(h *decay.History, by string, verbose bool) {
 	for _, c := range h.Changes {
 		changes = append(changes, map[bool]string{true: "Worse: ", false: "Better: "}[c.Worse]+c.String()+".")
 	}
+	for _, c := range h.Doubts {
+		changes = append(changes, "Doubt: "+c.String()+".")
+	}
 	p.list(neutral, changes)
 	p.classCurves(h, by)
 	p.groups(h, by)
@@ -34,10 +37,10 @@ func (p *Page) History(h *decay.History, by string, verbose bool) {
 // TrendStanding returns the verdict to colour a trend by. Finding no change is
 // no proof that all is well, so that gets none.
 func TrendStanding(h *decay.History) decay.Verdict {
-	if h.Verdict() == decay.Healthy && len(h.Changes) == 0 {
+	if h.Verdict == decay.Healthy && len(h.Changes) == 0 {
 		return ""
 	}
-	return h.Verdict()
+	return h.Verdict
 }
 
 // ClassRates returns each class's rate in each group, nil where it has none.
@@ -73,7 +76,9 @@ func (p *Page) classCurves(h *decay.History, by string) {
 		drawn, finding, mood := bars(values), "", neutral
 		for _, c := range h.Changes {
 			if c.Class == class && c.Worse && mood != bad {
-				finding, mood = "worse after ×", bad
+				if finding, mood = "worse after ×", bad; by == string(decay.ByProject) {
+					finding = "worse in " + name(c.To)
+				}
 				drawn = slices.Insert(drawn, c.At*len(drawn)/len(values), '×')
 			} else if c.Class == class && mood != bad {
 				finding, mood = "better", good

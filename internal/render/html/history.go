@@ -2,6 +2,7 @@ package html
 
 import (
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/repick/repick/decay"
@@ -13,12 +14,16 @@ import (
 func History(w io.Writer, h *decay.History, by string) error {
 	p := &page{Kind: "trend", Verdict: h.Summary(), Tone: verdictTones[render.TrendStanding(h)]}
 	p.Facts = []string{words.Count(h.Sessions, "session"), words.Count(h.Calls, "call"), "by " + by}
-	for _, c := range h.Changes {
+	for _, c := range slices.Concat(h.Changes, h.Doubts) {
 		files := table{Title: "The sessions that moved most", Heads: []string{"file"}}
 		for _, file := range c.Files {
 			files.add(file)
 		}
-		p.Findings = append(p.Findings, finding{Label: map[bool]string{true: "worse", false: "better"}[c.Worse], Text: c.String() + ".", Tone: changeTone(c), Behind: &files})
+		f := finding{Label: map[bool]string{true: "worse", false: "better"}[c.Worse], Text: c.String() + ".", Tone: changeTone(c), Behind: &files}
+		if c.P == 0 {
+			f.Label, f.Tone = "doubt", caution
+		}
+		p.Findings = append(p.Findings, f)
 	}
 	var plots []plot
 	rateTable := table{Title: "Every class in every group", Heads: []string{"class", by, ">sessions", ">results", ">success (95% interval)"}}

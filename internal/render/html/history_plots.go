@@ -34,7 +34,7 @@ func (s series) draw(h *decay.History, by string) plot {
 	for _, c := range h.Changes {
 		if c.Metric == s.metric && c.Class == s.class {
 			if changes = append(changes, c); p.Tone != bad {
-				p.Tone, p.Note = changeTone(c), map[bool]string{true: "worse", false: "better"}[c.Worse]+" from "+words.Short(h.Groups[c.At].Name, 24)
+				p.Tone, p.Note = changeTone(c), map[bool]string{true: "worse", false: "better"}[c.Worse]+map[bool]string{true: " in ", false: " from "}[by == string(decay.ByProject)]+words.Short(h.Groups[c.At].Name, 24)
 			}
 		}
 	}
