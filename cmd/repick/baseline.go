@@ -1,6 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/decay"
@@ -22,4 +26,19 @@ func remindOfOutput(c *cli.Context, _ *decay.Report) error {
 		render.Warn(c.App.ErrWriter, "nothing was saved; --output FILE saves the baseline")
 	}
 	return nil
+}
+
+// keepBaseline refuses to replace a saved baseline with one that could judge nothing.
+func keepBaseline(c *cli.Context, report *decay.Report) error {
+	measured := slices.ContainsFunc(report.Sessions, func(s decay.Session) bool { return len(s.Classes)+len(s.Subagents) > 0 })
+	if c.Command.Name != "baseline" || !c.IsSet("output") || measured {
+		return nil
+	}
+	if info, _ := os.Stat(c.String("output")); info == nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	if saved, _ := decay.LoadBaseline(c.String("output")); saved == nil {
+		return nil
+	}
+	return fmt.Errorf("no call has a known result, so the baseline in %s was left as it is", c.String("output"))
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/capability"
-	"github.com/repick/repick/internal/atomicfile"
 	"github.com/repick/repick/internal/render"
 	"github.com/repick/repick/retune"
 	"github.com/repick/repick/trace"
@@ -126,21 +124,4 @@ func unread(problems []trace.Problem) error {
 		return cannotTell
 	}
 	return nil
-}
-
-// writeFile writes the file that a flag names, if it is set and is no input.
-func writeFile(c *cli.Context, flag string, fill func(io.Writer) error) error {
-	if !c.IsSet(flag) {
-		return nil
-	}
-	if c.String(flag) == "-" {
-		return fmt.Errorf("--%s needs a file; standard output has the report", flag)
-	}
-	out, err := os.Stat(c.String(flag))
-	for _, path := range c.Args().Slice() {
-		if in, missing := os.Stat(path); err == nil && missing == nil && os.SameFile(in, out) {
-			return fmt.Errorf("%s is an input; write to another file", path)
-		}
-	}
-	return atomicfile.Replace(c.String(flag), fill)
 }

@@ -68,6 +68,9 @@ func conclude(c *cli.Context, report *decay.Report, then func(*cli.Context, *dec
 	if len(report.Sessions) == 0 {
 		return errors.New("found no session to judge")
 	}
+	if err := keepBaseline(c, report); err != nil {
+		return err
+	}
 	err := cmp.Or(writeFile(c, "output", report.WriteJSON), writeFile(c, "html", func(w io.Writer) error { return html.Health(w, report) }))
 	switch {
 	case err != nil:

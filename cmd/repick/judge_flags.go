@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -55,7 +56,7 @@ func decayOptions(c *cli.Context, rules *capability.Rules) (opts *decay.Options,
 
 func judgeOptions(c *cli.Context) (*trace.Options, *decay.Options, error) {
 	read, rules, err := readOptions(c)
-	if err != nil {
+	if err = cmp.Or(err, mayWrite(c, "output"), mayWrite(c, "html")); err != nil {
 		return nil, nil, err
 	}
 	opts, err := decayOptions(c, rules)
