@@ -71,3 +71,26 @@ func TestBadBaselinesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAPoorSessionWithoutAnAlertIsNotCalledHealthy(t *testing.T) {
+	poor := strings.Repeat(".xx", 20)
+	for want, c := range map[string]struct {
+		results string
+		opts    *decay.Options
+	}{
+		"only 6 of the latest 20 read calls worked; early failures": {good(8) + bad(14), nil},
+		"only 0 of 15 read calls worked":                            {bad(15), nil},
+		"the saved baseline is itself poor: 0 of 20":                {poor, saved(t, nil, bad(20))},
+		"the saved baseline has too few results for read":           {poor, saved(t, nil, good(4))},
+	} {
+		run := runOf(trace.Session{Calls: callsOf(c.results)})
+		report := watch(t, run, c.opts)
+		equal(t, "verdict", report.Verdict, decay.Healthy)
+		equal(t, "summary", report.Summary(), "No alert, but most of the latest read calls failed")
+		if notes := strings.Join(report.Sessions[0].Notes, "\n"); !strings.Contains(notes, want) {
+			t.Errorf("got notes %q, want %q", notes, want)
+		}
+		run.Attempts = append(run.Attempts, runOf(trace.Session{Calls: callsOf(good(40))}).Attempts...)
+		equal(t, "beside a good one", watch(t, run, c.opts).Summary(), "No alert, but in 1 of 2 sessions a class of calls mostly fails")
+	}
+}

@@ -49,11 +49,17 @@ func TestFollowerSurvivesWhatWritersDo(t *testing.T) {
 	equal(t, "results", f.Report().Sessions[0].Classes[0].Results, 30)
 }
 
-func TestFollowerExcusesFailures(t *testing.T) {
-	f := follower(t, write(t, records(asParent, "a", good(20)+bad(20)), t.TempDir(), "s.jsonl"))
-	f.Excuse = func(call trace.Call) bool { return call.ID != "a20" }
+func TestExcusedFailuresDoNotCount(t *testing.T) {
+	path := write(t, records(asParent, "a", good(20)+bad(20)), t.TempDir(), "s.jsonl")
+	opts := &decay.Options{Excuse: func(call trace.Call) bool { return call.ID != "a20" }}
+	f, err := decay.NewFollower(path, opts)
+	check(t, err)
 	poll(t, f, 0, decay.Healthy)
 	equal(t, "results", f.Report().Sessions[0].Classes[0].Results, 21)
+	equal(t, "results after the fact", watch(t, load(t, path), opts).Sessions[0].Classes[0].Results, 21)
+	saved, err := f.MarshalBinary()
+	check(t, err)
+	check(t, f.UnmarshalBinary(saved))
 }
 
 func TestFollowerDoesNotPassAnUnreadableSubagent(t *testing.T) {

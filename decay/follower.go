@@ -20,9 +20,6 @@ import (
 // A Follower judges a session's file, and its subagents' files, as they grow.
 // Each poll reads only what is new, and it can be saved between processes.
 type Follower struct {
-	// Excuse, if set, marks failures that are to count as refusals.
-	Excuse func(trace.Call) bool
-
 	cfg   settings
 	path  string
 	feeds map[string]*feed
@@ -126,9 +123,6 @@ func (f *Follower) read(fd *feed, r io.Reader, untilAlert bool) ([]Alert, error)
 func (f *Follower) observe(fd *feed, call trace.Call) []Alert {
 	if fd.monitors[call.Session] == nil {
 		fd.monitors[call.Session] = newMonitor(f.cfg)
-	}
-	if call.Status == trace.Failed && f.Excuse != nil && f.Excuse(call) {
-		call.Status = trace.Denied
 	}
 	alert := fd.monitors[call.Session].Observe(call)
 	if alert == nil {

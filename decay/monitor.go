@@ -56,6 +56,9 @@ func (m *Monitor) Observe(call trace.Call) *Alert {
 	m.ready()
 	m.state.Session, m.state.File = call.Session, call.File
 	m.state.Calls++
+	if call.Status == trace.Failed && m.cfg.excuse != nil && m.cfg.excuse(call) {
+		call.Status = trace.Denied
+	}
 	class := m.cfg.rules.Classify(call)
 	if class != "" && call.Status == trace.Unknown && !call.Copy {
 		m.state.Unknown[class]++
@@ -115,6 +118,7 @@ func (m *Monitor) Session() Session {
 			out.Alerts = append(out.Alerts, *alert)
 		}
 		class.TooFew = alert == nil && (s.N < m.cfg.MinSample || !saved && (s.N <= m.cfg.K || s.N < m.cfg.Window))
+		class.Failing = alert == nil && s.under(half, &m.cfg)
 		if out.Classes = append(out.Classes, class); s.N >= m.cfg.MinSample {
 			out.Verdict = Healthy
 		}
@@ -150,8 +154,9 @@ func (m *Monitor) UnmarshalBinary(data []byte) error {
 	if err := json.Unmarshal(data, &saved); err != nil {
 		return fmt.Errorf("saved monitor: %w", err)
 	}
-	saved.Settings.rules = m.cfg.rules
-	if saved.Version != monitorVersion || !reflect.DeepEqual(saved.Settings, m.cfg) || saved.State.Classes == nil || saved.State.Unknown == nil {
+	own := m.cfg
+	own.rules, own.excuse = nil, nil // these are not saved
+	if saved.Version != monitorVersion || !reflect.DeepEqual(saved.Settings, own) || saved.State.Classes == nil || saved.State.Unknown == nil {
 		return errors.New("saved monitor: from another version, or made with other options")
 	}
 	for name, s := range saved.State.Classes {

@@ -9,17 +9,29 @@ import (
 	"github.com/repick/repick/trace"
 )
 
+// half is the success rate under which a class is pointed out, alert or not.
+const half = 0.5
+
 // notes says what limits a monitor's verdict.
 func (m *Monitor) notes(classes []Class) []string {
-	var notes, thin, hidden []string
+	var notes, thin, hidden, unsaved []string
 	for _, class := range classes {
 		s := m.state.Classes[class.Name]
 		if class.TooFew {
 			thin = append(thin, fmt.Sprintf("%s (%d)", class.Name, s.N))
 		}
-		if m.poorSoFar(s) {
-			notes = append(notes, fmt.Sprintf("only %d of %d %s calls worked, which is an alert once the window is full", s.Successes, s.N, class.Name))
+		if class.Failing {
+			notes = append(notes, m.whyNoAlert(s))
 		}
+		switch baseline, saved := s.baseline(&m.cfg); {
+		case saved && baseline.Rate < half:
+			notes = append(notes, fmt.Sprintf("the saved baseline is itself poor: %d of %d %s calls worked", baseline.Successes, baseline.N, class.Name))
+		case !saved && m.cfg.Baseline != nil:
+			unsaved = append(unsaved, class.Name)
+		}
+	}
+	if len(unsaved) > 0 {
+		notes = append(notes, "the saved baseline has too few results for "+words.List(unsaved, len(unsaved))+", so the session's own first results were used")
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.state.Unknown)) {
 		if s, unknown := m.state.Classes[name], m.state.Unknown[name]; s == nil || unknown >= s.Own {
@@ -38,8 +50,16 @@ func (m *Monitor) notes(classes []Class) []string {
 	return notes
 }
 
-func (m *Monitor) poorSoFar(s *series) bool {
-	return s.Alert == nil && s.N >= m.cfg.MinSample && s.N < m.cfg.Window && float64(s.Successes) < m.cfg.MinRate*float64(s.N)
+func (m *Monitor) whyNoAlert(s *series) string {
+	latest := s.latest(&m.cfg)
+	if s.N < m.cfg.Window && latest.Rate < m.cfg.MinRate {
+		return fmt.Sprintf("only %d of %d %s calls worked, which is an alert once the window is full", latest.Successes, latest.N, s.class)
+	}
+	text := fmt.Sprintf("only %d of the latest %d %s calls worked", latest.Successes, latest.N, s.class)
+	if baseline, saved := s.baseline(&m.cfg); !saved && baseline.Successes < baseline.N {
+		return text + "; early failures count as the baseline, so judge it against a good session with --baseline"
+	}
+	return text + ", which is not yet evidence enough"
 }
 
 // weighDamage notes the session's damaged lines. If they are enough to hide a
@@ -90,51 +110,4 @@ func partlyUnread(skipped []trace.Problem, calls int) bool {
 // workers lists the session itself, under an empty id, and then its subagents.
 func (s *Session) workers() []Subagent {
 	return append([]Subagent{{File: s.File, Classes: s.Classes}}, s.Subagents...)
-}
-
-// tooShort reports whether no class could have shown decay.
-func (s *Session) tooShort() bool {
-	return !slices.ContainsFunc(s.workers(), func(w Subagent) bool {
-		return slices.ContainsFunc(w.Classes, func(c Class) bool { return !c.TooFew })
-	})
-}
-
-// Summary gives the verdict in one line of plain words.
-func (r *Report) Summary() string {
-	count, short := map[Verdict]int{}, 0
-	for _, s := range r.Sessions {
-		if count[s.Verdict]++; s.Verdict == Healthy && s.tooShort() {
-			short++
-		}
-	}
-	switch {
-	case len(r.Sessions) == 0:
-		return "Cannot tell: there is no session to judge"
-	case r.Verdict == Undecided && partlyUnread(r.Skipped, 0):
-		return "Cannot tell: no alert, but part of the input could not be read"
-	case len(r.Sessions) > 1:
-		text := fmt.Sprintf("%s: of %d sessions, %d decayed, %d healthy",
-			map[Verdict]string{Decayed: "Decayed", Healthy: "Healthy", Undecided: "Cannot tell"}[r.Verdict], len(r.Sessions), count[Decayed], count[Healthy])
-		if r.Verdict == Healthy && short == count[Healthy] {
-			return fmt.Sprintf("No alert, but none of the %d sessions has enough results to show decay", len(r.Sessions))
-		}
-		if short > 0 {
-			text += fmt.Sprintf(" (%d of them too short to show decay)", short)
-		}
-		return fmt.Sprintf("%s, %d undecided", text, count[Undecided])
-	case r.Verdict == Healthy && short > 0:
-		return "No alert, but no class of calls has enough results to show decay"
-	case r.Verdict == Healthy:
-		return "Healthy: no class of calls has an alert"
-	case r.Verdict == Undecided:
-		return "Cannot tell: no class of calls has enough known results"
-	}
-	var classes []string
-	for _, a := range r.Sessions[0].Alerts {
-		if a.Subagent != "" {
-			a.Class = "a subagent's " + a.Class
-		}
-		classes = append(classes, a.Class)
-	}
-	return "Decayed: " + words.List(classes, 4) + " calls are failing"
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/repick/repick/capability"
+	"github.com/repick/repick/trace"
 )
 
 // Options set the rules. nil, and each zero or nil field, means the default.
@@ -28,6 +29,8 @@ type Options struct {
 	Rules *capability.Rules
 	// Baseline stands in for the first results of the classes that it has.
 	Baseline *Baseline
+	// Excuse, if set, marks failures that are to count as refusals.
+	Excuse func(trace.Call) bool
 	// Since makes [Watch] leave out the sessions that ended before it. One
 	// without timestamps is placed by its file's own time.
 	Since time.Time
@@ -39,6 +42,7 @@ type settings struct {
 	Margin, Alpha, MinRate float64
 	Baseline               map[string]Sample
 	rules                  *capability.Rules
+	excuse                 func(trace.Call) bool
 }
 
 func (o *Options) settings() (settings, error) {
@@ -46,7 +50,7 @@ func (o *Options) settings() (settings, error) {
 	s := settings{
 		K: cmp.Or(o.K, 20), Window: cmp.Or(o.Window, 20), MinSample: cmp.Or(o.MinSample, 5),
 		Margin: *cmp.Or(o.Margin, new(0.05)), Alpha: cmp.Or(o.Alpha, 0.05), MinRate: *cmp.Or(o.MinRate, new(0.2)),
-		rules: o.Rules,
+		rules: o.Rules, excuse: o.Excuse,
 	}
 	if o.Baseline != nil {
 		s.Baseline = o.Baseline.classes

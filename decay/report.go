@@ -59,7 +59,10 @@ type Class struct {
 	// Results counts the calls that are known to have worked or failed.
 	Results int `json:"results"`
 	// TooFew says that the class has not come far enough to show decay.
-	TooFew   bool   `json:"too_few,omitempty"`
+	TooFew bool `json:"too_few,omitempty"`
+	// Failing says that most of the latest results failed, though there is no
+	// alert: the class is short, or was as poor in its baseline.
+	Failing  bool   `json:"failing,omitempty"`
 	Baseline Sample `json:"baseline"`
 	// Own is the session's own first results, where Baseline is a saved one or
 	// comes from the history that a fork repeats.

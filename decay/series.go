@@ -85,7 +85,7 @@ func (s *series) judge(p Point, file string, cfg *settings) *Alert {
 	if rule {
 		s.warn(p.Turn)
 	}
-	poor := s.Alert == nil && full && p.Rate < cfg.MinRate && s.poorOnItsOwn(cfg)
+	poor := s.Alert == nil && full && p.Rate < cfg.MinRate && s.under(cfg.MinRate, cfg)
 	if s.Alert != nil || !s.OwnFailed || !poor && (!rule || !proven) && (cfg.Alpha < 1 || s.Warning == nil) {
 		return nil
 	}
@@ -93,16 +93,21 @@ func (s *series) judge(p Point, file string, cfg *settings) *Alert {
 	return s.Alert
 }
 
-// poorOnItsOwn applies min-rate to the window without its copies, so that a
-// fork which has recovered does not answer for the failures that it inherited.
-func (s *series) poorOnItsOwn(cfg *settings) bool {
+// latest returns the window without its copies, so that a fork which has
+// recovered does not answer for the failures that it inherited.
+func (s *series) latest(cfg *settings) Sample {
 	own, successes := s.Recent[len(s.Recent)-min(s.Own, cfg.Window):], 0
 	for _, r := range own {
 		if !r.Failed {
 			successes++
 		}
 	}
-	return s.Own >= cfg.MinSample && float64(successes)/float64(len(own)) < cfg.MinRate
+	return sampleOf(len(own), successes)
+}
+
+// under reports whether the class's own latest results are enough, and below a rate.
+func (s *series) under(rate float64, cfg *settings) bool {
+	return s.Own >= cfg.MinSample && s.latest(cfg).Rate < rate
 }
 
 func (s *series) warn(turn int) {

@@ -179,6 +179,18 @@ func TestSimulatedDecayIsCaught(t *testing.T) {
 	}
 }
 
+// An early drop is partly learnt as the healthy rate, which a saved baseline prevents.
+func TestSimulatedEarlyDecayNeedsASavedBaseline(t *testing.T) {
+	n := max(*sessions, 200)
+	for _, change := range []int{5, 10, 20} {
+		s := scenario{classes: 1, rate: .05, burst: .05, change: change}
+		alone, against := s.measure(n, monitor(t, nil)).caught, s.measure(n, monitor(t, pooled(.05))).caught
+		if t.Logf("change at %d: caught %.1f%%, and %.1f%% against a saved baseline", change, 100*alone, 100*against); against < max(alone, .95-tolerance(.95, n)) {
+			t.Error("that is too few")
+		}
+	}
+}
+
 // pooled returns options with the baseline of ten sessions, of 20 results a class.
 func pooled(rate float64) *decay.Options {
 	var classes []decay.Class

@@ -137,7 +137,11 @@ func (h *hook) deny(reason string) error {
 	return nil
 }
 
-// excused reports whether a call failed because the policy had withdrawn its tool.
+// excused reports whether a call failed because the policy had withdrawn its
+// tool, or is excused by the caller.
 func (h *hook) excused(call trace.Call) bool {
+	if h.Decay != nil && h.Decay.Excuse != nil && h.Decay.Excuse(call) {
+		return true
+	}
 	return !h.Observe && !call.Shell && host.CheckTool(h.policy, call.Pick) != nil
 }

@@ -38,11 +38,12 @@ func (h *hook) judge(ctx context.Context) error {
 	if info, err := os.Stat(h.event.Transcript); err != nil || !info.Mode().IsRegular() {
 		return nil // not written yet
 	}
-	follower, err := decay.NewFollower(h.event.Transcript, h.Decay)
+	opts := *cmp.Or(h.Decay, &decay.Options{})
+	opts.Excuse = h.excused
+	follower, err := decay.NewFollower(h.event.Transcript, &opts)
 	if err != nil {
 		return err
 	}
-	follower.Excuse = h.excused
 	dir, err := h.workDir()
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"github.com/repick/repick/internal/words"
 )
 
-var verdictTones = map[decay.Verdict]tone{decay.Healthy: good, decay.Decayed: bad, decay.Undecided: caution}
+var verdictTones = map[decay.Verdict]tone{decay.Healthy: good, decay.Decayed: bad, decay.Undecided: caution, Failing: caution}
 
 // Health adds the judgement of sessions. Of many, only the decayed are shown
 // in full unless verbose is set.
@@ -54,23 +54,38 @@ func (p *Page) Health(r *decay.Report, verbose bool) {
 	p.table(t)
 }
 
-// TooShort is shown for a session that is healthy only because no class of it
-// could have shown decay.
-const TooShort decay.Verdict = "too short"
+// These are shown for sessions without an alert that are not known to be healthy.
+const (
+	TooShort decay.Verdict = "too short" // no class could have shown decay
+	Failing  decay.Verdict = "failing"   // a class mostly fails
+)
 
 // Standing returns the verdict to show for sessions.
 func Standing(verdict decay.Verdict, sessions ...decay.Session) decay.Verdict {
-	for _, s := range sessions {
-		for _, w := range Workers(s) {
-			if slices.ContainsFunc(w.Classes, func(c decay.Class) bool { return !c.TooFew }) {
-				return verdict
-			}
-		}
-	}
-	if verdict == decay.Healthy {
+	switch {
+	case verdict != decay.Healthy:
+		return verdict
+	case len(classesWhere(func(c decay.Class) bool { return c.Failing }, sessions...)) > 0:
+		return Failing
+	case len(classesWhere(func(c decay.Class) bool { return !c.TooFew }, sessions...)) == 0:
 		return TooShort
 	}
 	return verdict
+}
+
+// classesWhere names the classes of sessions and their subagents that pass a test.
+func classesWhere(test func(decay.Class) bool, sessions ...decay.Session) []string {
+	var names []string
+	for _, s := range sessions {
+		for _, w := range Workers(s) {
+			for _, c := range w.Classes {
+				if test(c) {
+					names = append(names, c.Name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // commonFolder returns the start that all the files share, where width is short.
@@ -100,7 +115,9 @@ func brief(s decay.Session) string {
 			thin = append(thin, c.Name)
 		}
 	}
-	switch {
+	switch failing := classesWhere(func(c decay.Class) bool { return c.Failing }, s); {
+	case len(failing) > 0:
+		notes = append(notes, "most of the latest calls failed in "+distinct(failing))
 	case len(s.Classes) == 0:
 		notes = append(notes, "no known results")
 	case len(thin) == len(s.Classes):
@@ -183,7 +200,7 @@ func (p *Page) session(s decay.Session) {
 
 func (p *Page) legend(sessions []decay.Session) {
 	if slices.ContainsFunc(sessions, func(s decay.Session) bool { return len(s.Warnings)+len(s.Alerts) > 0 }) {
-		p.note("On a curve, ! is the warning and × the alert. A warning alone is a dip that chance could explain.")
+		p.note("On a curve, ! is the warning and × the alert. A warning alone is a dip without enough evidence.")
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/repick/repick/internal/words"
 )
 
-var verdictTones = map[decay.Verdict]string{decay.Healthy: good, decay.Decayed: bad, decay.Undecided: caution}
+var verdictTones = map[decay.Verdict]string{decay.Healthy: good, decay.Decayed: bad, decay.Undecided: caution, render.Failing: caution}
 
 const curveLead = "The line is the success rate over the moving window, and the band reaches down to its 95% lower bound. The dashed line is the baseline."
 
@@ -27,9 +27,9 @@ func Health(w io.Writer, r *decay.Report) error {
 		p.add(s)
 		return p.write(w)
 	}
-	rank := map[decay.Verdict]int{decay.Healthy: 1, decay.Undecided: 2}
+	rank := map[decay.Verdict]int{render.Failing: 1, decay.Healthy: 2, render.TooShort: 2, decay.Undecided: 3}
 	sessions := slices.SortedStableFunc(slices.Values(r.Sessions), func(a, b decay.Session) int {
-		return cmp.Or(cmp.Compare(rank[a.Verdict], rank[b.Verdict]), cmp.Compare(len(b.Warnings), len(a.Warnings)))
+		return cmp.Or(cmp.Compare(rank[render.Standing(a.Verdict, a)], rank[render.Standing(b.Verdict, b)]), cmp.Compare(len(b.Warnings), len(a.Warnings)))
 	})
 	p.Facts = []string{curveLead}
 	all := table{Heads: []string{"file", "verdict", ">warnings", ">alerts"}}
