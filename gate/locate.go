@@ -27,3 +27,8 @@ func locate(dir string, from ...string) string {
 	}
 	return ""
 }
+
+// policyPath returns the policy file that is in force in a directory. It need not exist.
+func policyPath(dir, from string) string {
+	return filepath.Join(cmp.Or(locate(dir, from), filepath.Join(from, cmp.Or(dir, stateDir))), retune.FileName)
+}

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"path/filepath"
 	"sync"
 
 	"github.com/repick/repick/retune"
@@ -13,16 +12,17 @@ const stateDir = ".repick"
 
 // Options say where the policy is. nil means the defaults.
 type Options struct {
-	// Dir is the state folder, which holds the policy (".repick").
+	// Dir is the state folder, which holds the policy (".repick"). A relative one
+	// is looked for in and above the working directory.
 	Dir string
 	// OnError is told, once for each fault, when the policy file cannot be used.
 	OnError func(error)
 }
 
-// A source gives the policy in force. It reads the small file every time,
-// because a timestamp can miss a change.
+// A source gives the policy in force. It finds and reads the small file every
+// time, because it may be made later, and a timestamp can miss a change.
 type source struct {
-	path string
+	dir  string
 	warn func(error)
 
 	mu       sync.Mutex
@@ -33,7 +33,7 @@ type source struct {
 
 func newSource(opts *Options) *source {
 	opts = cmp.Or(opts, &Options{})
-	s := &source{path: filepath.Join(cmp.Or(opts.Dir, stateDir), retune.FileName), warn: opts.OnError}
+	s := &source{dir: opts.Dir, warn: opts.OnError}
 	_, _, _ = s.current() // so that a file which breaks before the first call has a last good state
 	return s
 }
@@ -43,7 +43,7 @@ func newSource(opts *Options) *source {
 func (s *source) current() (policy *retune.Policy, known bool, fault error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	policy, fault = retune.Load(s.path)
+	policy, fault = retune.Load(policyPath(s.dir, "."))
 	switch {
 	case fault == nil:
 		s.good, s.hasGood, s.reported = policy, true, ""

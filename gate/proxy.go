@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -48,10 +47,7 @@ func Proxy(ctx context.Context, name string, server *exec.Cmd, in io.Reader, out
 	if name == "" {
 		return errors.New("the server needs a name, the one in mcp__NAME__tool")
 	}
-	o := *cmp.Or(opts, &Options{})
-	dir := o.Dir
-	o.Dir = cmp.Or(locate(dir, "."), dir)
-	p := &proxy{name: name, dir: dir, policies: newSource(&o), out: out}
+	p := &proxy{name: name, policies: newSource(opts), out: out}
 	defer p.ended.Store(true)
 	p.filter = relay.New(p.refusal)
 	p.refresh()
@@ -88,9 +84,9 @@ func Proxy(ctx context.Context, name string, server *exec.Cmd, in io.Reader, out
 }
 
 type proxy struct {
-	name, dir string
-	filter    *relay.Filter
-	ended     atomic.Bool
+	name   string
+	filter *relay.Filter
+	ended  atomic.Bool
 	// steps is odd while a line of the server's is on its way to the client.
 	steps atomic.Uint64
 
@@ -152,9 +148,6 @@ func (p *proxy) refusal(tool string) string {
 func (p *proxy) refresh() {
 	p.reading.Lock()
 	defer p.reading.Unlock()
-	if dir := locate(p.dir, "."); dir != "" { // the first policy may come after the start
-		p.policies.path = filepath.Join(dir, retune.FileName)
-	}
 	policy, _, _ := p.policies.current()
 	now := cmp.Or(policy, &retune.Policy{})
 	if old := p.policy.Swap(now); old != nil && (!slices.Equal(old.Blocked, now.Blocked) || !slices.Equal(old.Allowed, now.Allowed)) {

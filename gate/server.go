@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/repick/repick/internal/host"
 	"github.com/repick/repick/internal/version"
 	"github.com/repick/repick/retune"
 )
@@ -85,7 +86,7 @@ func (s *source) checkTool(_ context.Context, _ *mcp.CallToolRequest, q question
 	case strings.ContainsAny(tool, " /"):
 		rule = policy.CheckCommand(tool, tool) // a command line, or a name such as "Web Search"
 	default:
-		rule = policy.Check(tool)
+		rule = host.CheckTool(policy, tool)
 	}
 	a := answer{Tool: q.Tool, Allowed: rule == nil, Evidence: policy.Evidence, Warning: warning}
 	if rule != nil {

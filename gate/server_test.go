@@ -107,3 +107,16 @@ func TestAPolicyThatWasNeverGoodGivesNoAnswer(t *testing.T) {
 		t.Errorf("got %v after %d warnings", got, warnings.Load())
 	}
 }
+
+func TestTheServerAgreesWithTheHook(t *testing.T) {
+	h := newHooked(t, "claude")
+	h.block("grep", "mcp__my_srv__get_sum", "mcp__my-srv__echo")
+	h.write("src/deep/file", "")
+	t.Chdir(filepath.Join(h.dir, "src", "deep"))
+	call := mount(t, nil)
+	for tool, allowed := range map[string]bool{"grep": false, "mcp__my-srv__get-sum": false, "mcp__my_srv__echo": false, "mcp__my-srv__add": true} {
+		if got := call("check_tool", object{"tool": tool}); got["allowed"] != allowed {
+			t.Errorf("got %v", got)
+		}
+	}
+}
