@@ -42,6 +42,8 @@ type Installation struct {
 	// agent is no longer offered.
 	Command   string   `json:"command,omitempty"`
 	Withdrawn []string `json:"withdrawn,omitempty"`
+	// Replaced is the command line that was installed before, if it was another.
+	Replaced string `json:"replaced,omitempty"`
 	// ToDo is what the user must still do.
 	ToDo []string `json:"to_do,omitempty"`
 }
@@ -55,7 +57,11 @@ func Install(dir string, opts *InstallOptions) (*Installation, error) {
 	if err != nil {
 		return nil, err
 	}
-	policy, err := retune.Load(filepath.Join(p.state, retune.FileName))
+	path := filepath.Join(p.state, retune.FileName)
+	if cmp.Or(p.opts.Dir, stateDir) == stateDir {
+		path = policyPath(stateDir, cmp.Or(dir, ".")) // where the hook will look
+	}
+	policy, err := retune.Load(path)
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +76,7 @@ func Install(dir string, opts *InstallOptions) (*Installation, error) {
 	if err := errors.Join(p.setHooks(done.Command, p.host.Events(cmp.Or(p.opts.OnDecay, Warn) == Warn)), p.setEntries(entries)); err != nil {
 		return nil, fmt.Errorf("%s: %w; it was left alone", p.path, err)
 	}
+	done.Replaced, done.ToDo = p.replaced, append(done.ToDo, p.toDo...)
 	if policy == nil {
 		done.ToDo = append(done.ToDo, "There is no policy yet, so nothing is blocked. Make one with repick retune, and install again.")
 	}
@@ -87,9 +94,9 @@ func Uninstall(dir string, opts *InstallOptions) (*Installation, error) {
 	if err := errors.Join(p.setEntries(nil), p.setHooks("", nil)); err != nil {
 		return nil, fmt.Errorf("%s: %w; it was left alone", p.path, err)
 	}
-	err = p.save(done, false)
+	done.ToDo, err = p.toDo, p.save(done, false)
 	if done.Changed && p.receipt.Version == 0 {
-		done.ToDo = []string{"The record of the install is gone, so any tools that it withdrew are still listed in " + p.path + "."}
+		done.ToDo = append(done.ToDo, "The record of the install is gone, so any tools that it withdrew are still listed in "+p.path+".")
 	}
 	return done, err
 }
@@ -115,10 +122,12 @@ type project struct {
 	settings    *jsonedit.File
 	receipt     receipt
 	dropped     []host.Entry
+	replaced    string
+	toDo        []string
 }
 
 func (p *project) receiptPath() string {
-	return filepath.Join(p.state, "installed-"+p.host.Name+".json")
+	return filepath.Join(p.state, host.Receipt(p.host.Name))
 }
 
 func openProject(dir string, opts *InstallOptions) (p *project, err error) {

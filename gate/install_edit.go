@@ -3,7 +3,9 @@ package gate
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -13,8 +15,17 @@ import (
 	"github.com/repick/repick/internal/shell"
 )
 
-// hookWords mark a hook as ours, whatever the program is called.
-const hookWords = " gate hook --host "
+const (
+	hookWords = " gate hook --host "
+	plainWord = `(?:'[^']*'|"[^"$]*"|\\.|[^\s'"\\$&|;<>()` + "`" + `])+`
+)
+
+// isOurs reports whether a command runs the hook and nothing else, whatever the
+// program is called. One that does more is the user's.
+func isOurs(command string) bool {
+	matched, _ := regexp.MatchString(`^`+plainWord+hookWords+plainWord+`(?: +`+plainWord+`)*$`, command)
+	return matched
+}
 
 // command returns the hook's command line. It leaves defaults out and stays the
 // same from one policy to the next, because Codex asks again after any change.
@@ -53,15 +64,19 @@ type handlerGroup struct {
 func (p *project) setHooks(command string, events []string) error {
 	for _, event := range append([]string{p.host.Before}, p.host.After...) {
 		wanted := slices.Contains(events, event)
-		for g := len(p.settings.Items("hooks", event)) - 1; g >= 0; g-- {
+		for g, group := range slices.Backward(p.settings.Items("hooks", event)) {
 			path := []string{"hooks", event, strconv.Itoa(g), "hooks"}
 			for i, item := range slices.Backward(p.settings.Items(path...)) {
 				var h handler
 				_ = json.Unmarshal(item, &h) // the user's handlers may have any shape
 				switch {
 				case !strings.Contains(h.Command, hookWords):
+				case !isOurs(h.Command):
+					p.toDo = append(p.toDo, "A command of your own also runs the hook, and was left alone: "+h.Command)
 				case wanted:
+					p.noteMatcher(event, group)
 					if wanted = false; h.Command != command {
+						p.replaced = h.Command
 						p.settings.Set(command, append(path, strconv.Itoa(i), "command")...)
 					}
 				case len(p.settings.Items(path...)) == 1:
@@ -83,6 +98,16 @@ func (p *project) setHooks(command string, events []string) error {
 		}
 	}
 	return nil
+}
+
+// noteMatcher points out a matcher that the user has put around our hook.
+func (p *project) noteMatcher(event string, group []byte) {
+	var g struct {
+		Matcher string `json:"matcher"`
+	}
+	if _ = json.Unmarshal(group, &g); !slices.Contains([]string{"", "*", ".*"}, g.Matcher) {
+		p.toDo = append(p.toDo, fmt.Sprintf("The %s hook has the matcher %q, so it sees no other tool. Remove that to enforce the whole policy.", event, g.Matcher))
+	}
 }
 
 // setEntries makes our entries in the deny lists the wanted ones. An entry that

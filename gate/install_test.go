@@ -129,6 +129,38 @@ func TestUninstallKeepsWhatTheUserHadOrAdded(t *testing.T) {
 	h.same(h.read(h.settings()), `{"permissions": {"deny": ["WebFetch", "Write"]}, "hooks": {"PreToolUse": [{"hooks": [{"command": "./mine"}]}]}}`)
 }
 
+func TestInstallLeavesTheUsersOwnCommandAlone(t *testing.T) {
+	for _, command := range []string{"./audit.sh; repick gate hook --host claude", "repick gate hook --host claude | tee log", "nice repick gate hook --host claude"} {
+		h := newHooked(t, "claude")
+		own := `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"` + command + `"}]}]}}`
+		h.write(h.settings(), own)
+		done := h.edit(gate.Install, true)
+		if now := h.read(h.settings()); !strings.Contains(now, command) || strings.Count(now, "gate hook") != 2 || !strings.Contains(strings.Join(done.ToDo, ""), command) {
+			t.Errorf("installed as %s, with %q to do", now, done.ToDo)
+		}
+		h.edit(gate.Uninstall, true)
+		h.same(h.read(h.settings()), own)
+	}
+}
+
+func TestInstallSaysWhatItReplacesAndWhatLimitsTheHook(t *testing.T) {
+	h := newHooked(t, "claude")
+	const old = "'/my tools/repick' gate hook --host claude --observe"
+	h.write(h.settings(), `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"`+old+`"}]}]}}`)
+	if done := h.edit(gate.Install, true); done.Replaced != old || !strings.Contains(strings.Join(done.ToDo, ""), `matcher "Bash"`) {
+		t.Errorf("replaced %q, with %q to do", done.Replaced, done.ToDo)
+	}
+}
+
+func TestInstallInASubfolderTakesThePolicyAbove(t *testing.T) {
+	h := newHooked(t, "claude")
+	h.block("Grep")
+	done, err := gate.Install(filepath.Join(h.dir, "src"), &gate.InstallOptions{Host: "claude"})
+	if h.check(err); !slices.Equal(done.Withdrawn, []string{"Grep"}) {
+		t.Errorf("withdrew %q", done.Withdrawn)
+	}
+}
+
 func TestInstallWithdrawsNothingThatMayStillRun(t *testing.T) {
 	h := newHooked(t, "claude")
 	h.write(".repick/retune.json", `{"blocked":["Bash","mcp__db__*","Glob"],"allowed":["git","mcp__db__read"]}`)

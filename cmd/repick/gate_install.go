@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/repick/repick/gate"
+	"github.com/repick/repick/internal/host"
 	"github.com/repick/repick/internal/render"
 )
 
@@ -63,6 +64,9 @@ func install(c *cli.Context, do func(string, *gate.InstallOptions) (*gate.Instal
 	if doubt := doubtAbout(opts.Program); done.Command != "" && doubt != "" {
 		render.Warn(c.App.ErrWriter, doubt)
 	}
+	if done.Replaced != "" {
+		render.Warn(c.App.ErrWriter, "this replaces the hook, and does not keep its flags: "+done.Replaced)
+	}
 	switch {
 	case c.Bool("json"):
 		return render.JSON(c.App.Writer, done, true)
@@ -72,6 +76,15 @@ func install(c *cli.Context, do func(string, *gate.InstallOptions) (*gate.Instal
 		return err
 	}
 	return show(c, func(p *render.Page) { p.Installation(done.File, done.Changed, done.Command, done.Withdrawn, done.ToDo) })
+}
+
+// remindToInstall says which agents' settings still hold the lists of an older policy.
+func remindToInstall(c *cli.Context) {
+	for _, name := range []string{"claude", "gemini"} { // Codex has no such list
+		if _, err := os.Stat(filepath.Join(c.String("dir"), host.Receipt(name))); err == nil {
+			render.Warn(c.App.ErrWriter, "the agent's settings still withdraw the tools of the last install; run repick gate install --host "+name+" again, with the same flags")
+		}
+	}
 }
 
 // hookProgram returns the program that the agent is to run, from any folder.

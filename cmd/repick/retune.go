@@ -39,6 +39,9 @@ func retuneAction(c *cli.Context) error {
 	opts.DryRun = c.Bool("dry-run") || !asked
 	path := policyPath(c)
 	before, after, err := retune.Update(c.Context, path, report, opts)
+	if err == nil && !opts.DryRun {
+		defer remindToInstall(c)
+	}
 	switch {
 	case err != nil:
 		return err

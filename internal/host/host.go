@@ -42,6 +42,9 @@ type Entry struct {
 	Value string   `json:"value"`
 }
 
+// Receipt names the file, in the state folder, that says what an install added for a host.
+func Receipt(name string) string { return "installed-" + name + ".json" }
+
 // Named returns the host of that name.
 func Named(name string) (*Host, error) {
 	switch strings.ToLower(name) {

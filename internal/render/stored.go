@@ -83,7 +83,7 @@ func (p *Page) Policy(title string, before, after *retune.Policy) {
 // NoPolicy says that there is no policy, because it was removed or none is needed.
 func (p *Page) NoPolicy(path string, removed bool, unwritten *retune.Policy) {
 	if removed {
-		p.Text("Reset: there is now no policy in " + path + ", and every tool is allowed.")
+		p.Text("Reset: there is now no policy in " + path + ".")
 	} else {
 		p.Text("Nothing to block, so no policy was written.")
 	}
