@@ -36,7 +36,7 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 	if err := metric.check(); err != nil {
 		return nil, err
 	}
-	if metric == Outcome {
+	if metric == Outcome && !r.statesOutcomes() {
 		metric = r.resultMetric()
 	}
 	inPoints := metric.inPoints()
@@ -99,6 +99,16 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 	return c, nil
 }
 
+// statesOutcomes reports whether either side has an outcome for a paired task.
+// A score cannot then answer for it.
+func (r *Report) statesOutcomes() bool {
+	return slices.ContainsFunc(r.PerTask, func(row TaskRow) bool {
+		_, a := row.Baseline[Outcome]
+		_, b := row.Candidate[Outcome]
+		return a || b
+	})
+}
+
 func (m Metric) check() error {
 	if slices.Contains(Metrics(), m) {
 		return nil
@@ -133,7 +143,7 @@ func (r *Report) evidenceOn(metric Metric, tolerance float64) evidence {
 		switch inPoints := metric.inPoints(); {
 		case hasA && hasB && inPoints:
 			e.gains, e.spare = append(e.gains, b-a), append(e.spare, b-a+tolerance)
-			e.lost += b * row.CandidateUnknown
+			e.lost += b * row.CandidateUnknown[metric]
 		case hasA && hasB:
 			e.gains, e.spare = append(e.gains, a-b), append(e.spare, a*(1+tolerance)-b)
 		case hasA && inPoints:

@@ -79,3 +79,20 @@ func TestStoppingEarlyIsNotCalledASaving(t *testing.T) {
 	r := compare(t, runOf(10, costs(2)), runOf(10, costs(1), stopped), nil)
 	equal(t, "summary", r.Summary, "Outcome unknown; candidate is 50% cheaper, but the candidate stopped early more often")
 }
+
+func TestABlankOutcomeBesideAScoreIsUnknown(t *testing.T) {
+	baseline, level := runOf(300, solved, scored(0.97)), with(solved, scored(0.96))
+	r := compare(t, baseline, runOf(300, level, first(150, failed), first(1, unknown)), nil)
+	equal(t, "summary", r.Summary, "Worse outcome (baseline 299, candidate 150 of 299, with outcomes missing in 1 task)")
+	equal(t, "warnings", codes(r), []string{"unknown-outcomes"})
+	equal(t, "one blank", check(t, r, abtest.Outcome).Verdict, abtest.Fail)
+	for name, candidate := range map[string]*trace.Run{
+		"half are blank":           runOf(300, level, first(150, unknown)),
+		"all are blank":            runOf(300, level, unknown),
+		"every other try is blank": joined(runOf(300, level), runOf(300, level, unknown)),
+	} {
+		r := compare(t, baseline, candidate, nil)
+		equal(t, name, check(t, r, abtest.Outcome).Verdict, abtest.Undecided)
+		equal(t, name+": the scores are all there", check(t, r, abtest.Score).Verdict, abtest.Pass)
+	}
+}

@@ -74,7 +74,7 @@ func (c *comparison) listTasks() {
 		c.PerTask[i] = TaskRow{
 			Task: p.baseline.sig, BaselineTool: p.baseline.pick, CandidateTool: p.candidate.pick,
 			DeltaSeconds: p.delta(Seconds), DeltaResolved: p.delta(result), Verdict: p.verdict,
-			Baseline: p.baseline.means(), Candidate: p.candidate.means(), CandidateUnknown: p.candidate.unknownShare(),
+			Baseline: p.baseline.means(), Candidate: p.candidate.means(), CandidateUnknown: p.candidate.unknownShares(),
 			DeltaCutOff: p.candidate.cutOffShare() - p.baseline.cutOffShare(),
 			Notes:       slices.Concat(p.baseline.detours(c.baseline.id), p.candidate.detours(c.candidate.id)),
 		}

@@ -38,21 +38,23 @@ const (
 type gauge struct {
 	rules *capability.Rules
 	// scored says that some attempt has a score, so that an outcome counts as a
-	// score of 0 or 1. onlyScored says that some attempt has nothing else: the
-	// outcomes of the rest would then be a biased sample.
+	// score of 0 or 1. onlyScored says that the outcomes are just the ends of that
+	// scale, as a benchmark's rewards of 0 and 1 are: they would be a biased sample.
+	// An outcome that is stated beside a score is a fact of its own, and then an
+	// attempt without one is merely unknown.
 	scored, onlyScored bool
 }
 
 func newGauge(rules *capability.Rules, runs ...*trace.Run) gauge {
-	g := gauge{rules: rules}
+	var alone, beside bool
 	for _, run := range runs {
 		for i := range run.Attempts {
 			if o := run.Attempts[i].Outcome; o.Score != nil {
-				g.scored, g.onlyScored = true, g.onlyScored || o.Resolved == nil
+				alone, beside = alone || o.Resolved == nil, beside || o.Resolved != nil
 			}
 		}
 	}
-	return g
+	return gauge{rules: rules, scored: alone || beside, onlyScored: alone && !beside}
 }
 
 // measure returns what is known of an attempt.

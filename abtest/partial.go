@@ -42,7 +42,28 @@ func (c *comparison) warnOfSuccessesOnly() {
 	}
 }
 
-// unknownShare returns the share of a task's attempts that have no outcome.
-func (t *task) unknownShare() float64 {
-	return 1 - float64(len(t.values[result]))/float64(len(t.attempts))
+// unknownShare returns the share of a task's attempts that lack a measure.
+func (t *task) unknownShare(metric Metric) float64 {
+	return 1 - float64(len(t.values[metric]))/float64(len(t.attempts))
+}
+
+// unknownShares returns those of the outcome and the score that only some attempts have.
+func (t *task) unknownShares() map[Metric]float64 {
+	shares := map[Metric]float64{}
+	for _, metric := range []Metric{Outcome, Score} {
+		if share := t.unknownShare(metric); share > 0 && share < 1 {
+			shares[metric] = share
+		}
+	}
+	return shares
+}
+
+// gaps returns the share of each side's attempts at a task that have no
+// outcome. A score stands in only where outcomes are not compared.
+func (c *comparison) gaps(p pair) (baseline, candidate float64) {
+	metric := result
+	if c.Outcome != nil {
+		metric = Outcome
+	}
+	return p.baseline.unknownShare(metric), p.candidate.unknownShare(metric)
 }

@@ -89,9 +89,9 @@ type TaskRow struct {
 	// Baseline and Candidate are each side's means over its attempts.
 	Baseline  map[Metric]float64 `json:"baseline"`
 	Candidate map[Metric]float64 `json:"candidate"`
-	// CandidateUnknown is the share of the candidate's attempts that have no
-	// outcome. A check counts them as failed.
-	CandidateUnknown float64 `json:"candidate_unknown,omitempty"`
+	// CandidateUnknown is the share of the candidate's attempts that lack the
+	// outcome or the score, where others have it. A check counts them as failed.
+	CandidateUnknown map[Metric]float64 `json:"candidate_unknown,omitempty"`
 	// DeltaCutOff is the difference in the share of attempts that stopped early.
 	DeltaCutOff float64 `json:"delta_cut_off,omitempty"`
 	// Notes say where the task was retried or fell back to another tool.

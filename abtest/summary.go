@@ -66,7 +66,7 @@ func (c *comparison) resultInWords() string {
 	}
 	// The tasks that only one side has an outcome for may be just those that differ.
 	gaps := ""
-	if n := c.countPairs(func(p pair) bool { return p.baseline.unknownShare() != p.candidate.unknownShare() }); n > 0 {
+	if n := c.countPairs(func(p pair) bool { a, b := c.gaps(p); return a != b }); n > 0 {
 		gaps = ", with outcomes missing in " + words.Count(n, "task")
 	}
 	figures := fmt.Sprintf("(baseline %s, candidate %s%s%s)", a, b, of, gaps)

@@ -73,7 +73,7 @@ func (c *comparison) warnOfDesign() {
 	if n := len(c.NearMisses); n > 0 {
 		c.warnf("near-misses", "--match similar would make %s of tasks that are worded alike.", words.Count(n, "more pair"))
 	}
-	if n := c.countPairs(func(p pair) bool { return p.baseline.unknownShare()+p.candidate.unknownShare() > 0 }); n > 0 {
+	if n := c.countPairs(func(p pair) bool { a, b := c.gaps(p); return a+b > 0 }); n > 0 {
 		c.warnf("unknown-outcomes", "The outcome of %d of %s is unknown for some attempt. Give outcomes with --outcome-from, "+
 			"--baseline-outcomes and --candidate-outcomes, or --assume.", n, words.Count(c.Pairs, "paired task"))
 	}
