@@ -61,9 +61,9 @@ func Metrics() []Metric {
 // A sample is the pairs that have a metric on both sides.
 type sample []stats.Pair
 
-func (c *comparison) sample(metric Metric) sample {
+func sampleOf(pairs []pair, metric Metric) sample {
 	var s sample
-	for _, p := range c.pairs {
+	for _, p := range pairs {
 		if a, b := p.baseline.values[metric], p.candidate.values[metric]; len(a) > 0 && len(b) > 0 {
 			s = append(s, stats.Pair{Baseline: a, Candidate: b})
 		}
@@ -152,7 +152,7 @@ func (c *comparison) test() {
 	c.Metrics = map[Metric]*Result{}
 	tests, samples := map[Metric]*Test{}, map[Metric]sample{}
 	for _, metric := range Metrics() {
-		switch s := c.sample(metric); {
+		switch s := sampleOf(c.pairs, metric); {
 		case len(s) == 0 || metric.inPoints() && c.warned(codeSuccessesOnly):
 		case metric == Outcome:
 			c.Outcome = s.outcome()
@@ -218,6 +218,18 @@ func (r *Report) gain(metric Metric) (float64, *Test) {
 func (r *Report) Better(metric Metric) Side {
 	switch gain, t := r.gain(metric); {
 	case t == nil || !t.Significant:
+		return ""
+	case gain > 0:
+		return Candidate
+	}
+	return Baseline
+}
+
+// ahead returns the side that is better on a metric tested alone, or "". Giving
+// up is cheap and fast, so a guard against it does not wait for a corrected test.
+func (r *Report) ahead(metric Metric) Side {
+	switch gain, t := r.gain(metric); {
+	case t == nil || t.P > stats.Alpha:
 		return ""
 	case gain > 0:
 		return Candidate

@@ -1,6 +1,7 @@
 package abtest_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/repick/repick/abtest"
@@ -61,5 +62,40 @@ func TestAllowOverridesDrop(t *testing.T) {
 	policy, err := retune.Build(r, &retune.Options{Allow: []string{"mcp__s__*"}})
 	if err != nil || len(policy.Blocked) != 0 || len(policy.Notes) != 1 {
 		t.Errorf("got %+v, %v; want a note and nothing blocked", policy, err)
+	}
+}
+
+func TestWhatAServerVerdictRestsOn(t *testing.T) {
+	plain := with(solved, first(2, failed), took(10), wrote(100), costs(2), offers("Read"), calls("Read"))
+	has := offers("Read", "mcp__s__find")
+	server := with(has, calls("mcp__s__find"))
+	for name, c := range map[string]struct {
+		without, having trait
+		primary         abtest.Metric
+		want            abtest.ServerVerdict
+		reason          string
+	}{
+		"cheaper where not called":  {with(), with(has, costs(1), first(1, server, costs(3))), "", abtest.Unproven, "tasks that called it"},
+		"the same, cost first":      {with(), with(has, costs(1), first(1, server, costs(3))), abtest.Cost, abtest.Unproven, "tasks that called it"},
+		"cheaper, called once":      {with(), with(has, costs(1), first(1, server)), "", abtest.Unproven, "tasks that called it"},
+		"better where not called":   {with(failed, first(7, solved)), with(has, solved, first(7, server)), "", abtest.Unproven, "tasks that called it"},
+		"cheaper where called":      {with(), with(has, first(12, server, costs(1))), "", abtest.Keep, "cheaper"},
+		"cheaper, faster elsewhere": {with(), with(has, took(5), wrote(50), first(10, server, took(10), wrote(100), costs(1))), "", abtest.Keep, "were cheaper"},
+		"dearer to have on offer":   {with(), with(has, costs(3), first(1, server)), "", abtest.Drop, "dearer"},
+		"dearer where not offered":  {with(), with(costs(3), first(1, server, costs(2))), "", abtest.Unproven, "tasks that had it"},
+		"cheaper, few outcomes":     {with(), with(server, costs(1), first(18, unknown), first(1, failed)), "", abtest.Unproven, "missing"},
+		"dearer, few outcomes":      {with(), with(server, costs(3), first(18, unknown), first(1, failed)), "", abtest.Unproven, "missing"},
+		"better, few outcomes":      {first(8, failed), with(server, unknown, first(8, solved), first(1, failed)), "", abtest.Unproven, "missing"},
+		"a gap that cannot matter":  {with(), with(server, costs(1), first(1, unknown)), "", abtest.Keep, "cheaper"},
+		"assumed":                   {guessed, with(server, guessed, costs(1)), "", abtest.Keep, "the outcome is assumed"},
+		"a faster model":            {with(), with(server, took(5)), "", abtest.Unproven, "the model's speed"},
+		"slower":                    {with(), with(server, took(20), wrote(200)), "", abtest.Unproven, "slower"},
+	} {
+		without, having, opts := runOf(20, plain, c.without), runOf(20, plain, c.having), &abtest.Options{Primary: c.primary}
+		for _, r := range []*abtest.Report{compare(t, without, having, opts), compare(t, having, without, opts)} {
+			if s := r.Servers[0]; s.Verdict != c.want || !strings.Contains(s.Reason, c.reason) || strings.Contains(s.Reason, "and faster") {
+				t.Errorf("%s: got %s, because %s; want %s and %q", name, s.Verdict, s.Reason, c.want, c.reason)
+			}
+		}
 	}
 }

@@ -49,7 +49,7 @@ func (c *comparison) warnOfEvidence() {
 	if _, test := c.gain(c.Primary); test == nil && c.Primary != Outcome && c.Pairs > 0 {
 		c.warnf("unknown-primary", "No paired task has the primary result, %s, on both sides.", c.Primary)
 	}
-	if s := c.sample(pace); c.Better(Seconds) != "" && len(s) > 0 && !c.toolsExplainTime() && s.estimate().P <= stats.Alpha {
+	if s := sampleOf(c.pairs, pace); c.Better(Seconds) != "" && len(s) > 0 && !c.toolsExplainTime() && s.estimate().P <= stats.Alpha {
 		if shift := stats.Mean(s.differences()); shift < 0 == (c.Better(Seconds) == Candidate) {
 			c.warnf(codeModelWait, "The candidate's seconds for each output token differ by %s, so the gap in time may be the model's speed "+
 				"and not the tools. Run both sides at the same time.", words.Signed(words.Percent(math.Expm1(shift))))
