@@ -14,40 +14,76 @@ import (
 // A record is the tasks that count for and against one tool. Spellings that
 // differ in letter case are one tool, as they are to a policy.
 type record struct {
-	tool     string
-	wins     int
-	lost     []int // indexes of pairs
-	lostOn   map[Side]int
-	beatenBy map[string]int
+	tool      string
+	won, lost []bout
 }
 
+// A bout is one side's part in a paired task.
+type bout struct {
+	pair
+	index int
+	side  Side
+}
+
+func (r record) p() float64 { return stats.SignTest(len(r.won), len(r.lost)) }
+
+// blame needs the tests, the warnings and the servers' verdicts, which it must not contradict.
 func (c *comparison) blame() {
-	exports := c.baseline.export && c.candidate.export
 	if !c.baseline.export && !c.candidate.export && c.differentAgents() {
 		return // their tools have different names, so neither ever uses the other's
 	}
-	records := c.records()
-	ps := make([]float64, len(records))
-	for i, r := range records {
-		ps[i] = stats.SignTest(r.wins, len(r.lost))
+	counted := c.records()
+	records := slices.Clone(counted)
+	if c.warned(codeModelWait) {
+		for i, r := range records {
+			records[i].won, records[i].lost = except(r.won, bout.byTime), except(r.lost, bout.byTime)
+		}
 	}
-	for i, strong := range stats.Holm(ps) {
-		switch r, net := records[i], len(records[i].lost)-records[i].wins; {
-		case net > 0 && strong:
-			c.convict(r, "strong", ps[i])
-		case net > 0 && 3*net >= len(c.pairs) && exports && !c.opts.Strict:
-			c.convict(r, "weak", ps[i])
+	suspected, strengths := c.strengths(counted), c.strengths(records)
+	for i, strength := range strengths {
+		if suspected[i] == "" && strength == "" {
+			continue
+		}
+		// Each tool is tried again alone, so that sparing one makes no case against another.
+		retried := slices.Clone(records)
+		excuse := c.excuses(records[i])
+		retried[i].lost = except(records[i].lost, func(b bout) bool { return excuse(b) != "" })
+		if strength = c.strengths(retried)[i]; strength != "" {
+			c.convict(retried[i], strength)
+		} else {
+			c.spare(counted[i], excuse)
 		}
 	}
 	slices.SortStableFunc(c.Blamed, func(a, b Blame) int { return cmp.Compare(b.Losses-b.Wins, a.Losses-a.Wins) })
+}
+
+func except(bouts []bout, drop func(bout) bool) []bout {
+	return slices.DeleteFunc(slices.Clone(bouts), drop)
+}
+
+// strengths returns how strong the case against each tool is, or "" for too weak to act on.
+func (c *comparison) strengths(records []record) []string {
+	ps, strengths := make([]float64, len(records)), make([]string, len(records))
+	for i, r := range records {
+		ps[i] = r.p()
+	}
+	for i, strong := range stats.Holm(ps) {
+		switch net := len(records[i].lost) - len(records[i].won); {
+		case net > 0 && strong:
+			strengths[i] = "strong"
+		case net > 0 && 3*net >= len(c.pairs) && c.baseline.export && c.candidate.export && !c.opts.Strict:
+			strengths[i] = "weak"
+		}
+	}
+	return strengths
 }
 
 func (c *comparison) differentAgents() bool {
 	return len(c.baseline.agents) > 0 && len(c.candidate.agents) > 0 && !slices.Equal(c.baseline.agents, c.candidate.agents)
 }
 
-func (c *comparison) records() []*record {
-	byName := map[string]*record{}
+func (c *comparison) records() []record {
+	byName := map[string]record{}
 	for i, p := range c.pairs {
 		if p.difference(modelOf) != "" {
 			continue // each model has its favourite tools, which would take the blame for it
@@ -60,47 +96,56 @@ func (c *comparison) records() []*record {
 				continue
 			}
 			r := byName[name]
-			if r == nil {
-				r = &record{tool: own.pick, lostOn: map[Side]int{}, beatenBy: map[string]int{}}
-				byName[name] = r
+			if r.tool = min(cmp.Or(r.tool, own.pick), own.pick); p.winner() == side {
+				r.won = append(r.won, bout{p, i, side})
+			} else {
+				r.lost = append(r.lost, bout{p, i, side})
 			}
-			if r.tool = min(r.tool, own.pick); p.winner() == side {
-				r.wins++
-				continue
-			}
-			r.lost = append(r.lost, i)
-			r.lostOn[side]++
-			r.beatenBy[other.pick]++
+			byName[name] = r
 		}
 	}
-	records := make([]*record, 0, len(byName))
+	records := make([]record, 0, len(byName))
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		records = append(records, byName[name])
 	}
 	return records
 }
 
-func (c *comparison) convict(r *record, strength string, p float64) {
-	blame := Blame{Tool: r.tool, Run: c.baseline.id, Strength: strength, Losses: len(r.lost), Wins: r.wins, P: p}
-	if r.lostOn[Candidate] > r.lostOn[Baseline] {
-		blame.Run = c.candidate.id
+// losses counts a tool's losses on each side, and names the run with the most.
+func (c *comparison) losses(r record) (lostOn map[Side]int, run string) {
+	lostOn = map[Side]int{}
+	for _, b := range r.lost {
+		lostOn[b.side]++
+	}
+	if lostOn[Candidate] > lostOn[Baseline] {
+		return lostOn, c.candidate.id
+	}
+	return lostOn, c.baseline.id
+}
+
+func (c *comparison) convict(r record, strength string) {
+	lostOn, run := c.losses(r)
+	blame := Blame{Tool: r.tool, Run: run, Strength: strength, Losses: len(r.lost), Wins: len(r.won), P: r.p()}
+	beatenBy := map[string]int{}
+	for _, b := range r.lost {
+		beatenBy[b.on(b.side.other()).pick]++
 	}
 	blame.Class, blame.Peers = c.peers(r.tool)
 	// A winner that opened with cat is no reason to use cat in the place of pytest.
 	for _, use := range c.Use {
 		if use.Class != blame.Class && use.Class != "" && use.Class != "mcp" && blame.Class != "" && blame.Class != "mcp" {
-			delete(r.beatenBy, use.Tool)
+			delete(beatenBy, use.Tool)
 		}
 	}
-	blame.Instead = commonest(r.beatenBy)
-	for _, i := range r.lost {
-		row := &c.PerTask[i]
+	blame.Instead = commonest(beatenBy)
+	for _, b := range r.lost {
+		row := &c.PerTask[b.index]
 		row.Hint = fmt.Sprintf("block %s on %s", r.tool, row.Task)
 		blame.Tasks = append(blame.Tasks, row.Task)
 	}
 	for i := range c.Tools {
-		if row := &c.Tools[i]; strings.EqualFold(row.Tool, r.tool) && r.lostOn[row.Side] > 0 {
-			row.Hint = fmt.Sprintf("block %s (lost %s)", r.tool, words.Count(r.lostOn[row.Side], "task"))
+		if row := &c.Tools[i]; strings.EqualFold(row.Tool, r.tool) && lostOn[row.Side] > 0 {
+			row.Hint = fmt.Sprintf("block %s (lost %s)", r.tool, words.Count(lostOn[row.Side], "task"))
 		}
 	}
 	c.Blamed = append(c.Blamed, blame)

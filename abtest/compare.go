@@ -56,12 +56,12 @@ func Compare(baseline, candidate *trace.Run, opts *Options) (*Report, error) {
 	c.listTools()
 	c.listUse()
 	c.listRemoved()
-	c.blame()
 	c.warnOfSuccessesOnly()
 	c.test()
 	c.warnOfDesign()
 	c.warnOfEvidence()
 	c.judgeServers()
+	c.blame()
 	c.summarise()
 	return c.Report, nil
 }

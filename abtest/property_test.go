@@ -78,6 +78,7 @@ func TestSwappingSidesMirrorsTheReport(t *testing.T) {
 			equal(t, "tool", m.Tools[slices.IndexFunc(m.Tools, func(x abtest.ToolRow) bool { return x.Tool == row.Tool && x.Run == row.Run })], row)
 		}
 		equal(t, "blame", m.Blamed, r.Blamed)
+		equal(t, "spared", m.Spared, r.Spared)
 		equal(t, "unmatched", m.Unmatched, abtest.Unmatched{Baseline: r.Unmatched.Candidate, Candidate: r.Unmatched.Baseline})
 		equal(t, "warnings", codes(m), codes(r))
 	}

@@ -43,6 +43,8 @@ type Report struct {
 	Tools []ToolRow `json:"tools"`
 	// Blamed lists the tools that lost decisively, worst first.
 	Blamed []Blame `json:"blamed"`
+	// Spared lists the tools that a count of their tasks would blame, and why it is not trusted.
+	Spared []Spared `json:"spared,omitempty"`
 	// Removed lists the tools that the candidate was not offered or had blocked.
 	Removed []Removal `json:"retune_effect,omitempty"`
 	// Use has a row for each tool that a run called, over all its calls.
@@ -119,7 +121,7 @@ type ToolRow struct {
 
 // A Blame is the evidence against a tool. A task counts against it if the side
 // that picked it lost and the other side never used it there; the mirror case
-// counts for it.
+// counts for it. Losses that the rest of the report explains are left out: see [Spared].
 type Blame struct {
 	Tool string `json:"tool"`
 	// Run is where it lost most.
@@ -138,6 +140,16 @@ type Blame struct {
 	// offered. For a tool without a class they are all the others.
 	Class string   `json:"class,omitempty"`
 	Peers []string `json:"peers"`
+}
+
+// A Spared is a tool that lost many tasks and is not blamed, because the rest
+// of the report speaks for it or the losses say nothing about it.
+type Spared struct {
+	Tool string `json:"tool"`
+	// Run is where it lost most.
+	Run    string `json:"run"`
+	Losses int    `json:"losses"`
+	Reason string `json:"reason"`
 }
 
 // A Removal is the effect of taking a tool away: how many tasks picked it

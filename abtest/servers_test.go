@@ -80,18 +80,18 @@ func TestWhatAServerVerdictRestsOn(t *testing.T) {
 		"cheaper, called once":      {with(), with(has, costs(1), first(1, server)), "", abtest.Unproven, "tasks that called it"},
 		"better where not called":   {with(failed, first(7, solved)), with(has, solved, first(7, server)), "", abtest.Unproven, "tasks that called it"},
 		"cheaper where called":      {with(), with(has, first(12, server, costs(1))), "", abtest.Keep, "cheaper"},
-		"cheaper, faster elsewhere": {with(), with(has, took(5), wrote(50), first(10, server, took(10), wrote(100), costs(1))), "", abtest.Keep, "were cheaper"},
+		"cheaper, faster elsewhere": {with(), with(has, took(5), wrote(50), first(8, server, took(10), wrote(100), costs(1))), "", abtest.Keep, "were cheaper"},
 		"dearer to have on offer":   {with(), with(has, costs(3), first(1, server)), "", abtest.Drop, "dearer"},
 		"dearer where not offered":  {with(), with(costs(3), first(1, server, costs(2))), "", abtest.Unproven, "tasks that had it"},
-		"cheaper, few outcomes":     {with(), with(server, costs(1), first(18, unknown), first(1, failed)), "", abtest.Unproven, "missing"},
-		"dearer, few outcomes":      {with(), with(server, costs(3), first(18, unknown), first(1, failed)), "", abtest.Unproven, "missing"},
+		"cheaper, few outcomes":     {with(), with(server, costs(1), first(14, unknown), first(1, failed)), "", abtest.Unproven, "missing"},
+		"dearer, few outcomes":      {with(), with(server, costs(3), first(14, unknown), first(1, failed)), "", abtest.Unproven, "missing"},
 		"better, few outcomes":      {first(8, failed), with(server, unknown, first(8, solved), first(1, failed)), "", abtest.Unproven, "missing"},
 		"a gap that cannot matter":  {with(), with(server, costs(1), first(1, unknown)), "", abtest.Keep, "cheaper"},
 		"assumed":                   {guessed, with(server, guessed, costs(1)), "", abtest.Keep, "the outcome is assumed"},
 		"a faster model":            {with(), with(server, took(5)), "", abtest.Unproven, "the model's speed"},
 		"slower":                    {with(), with(server, took(20), wrote(200)), "", abtest.Unproven, "slower"},
 	} {
-		without, having, opts := runOf(20, plain, c.without), runOf(20, plain, c.having), &abtest.Options{Primary: c.primary}
+		without, having, opts := runOf(16, plain, c.without), runOf(16, plain, c.having), &abtest.Options{Primary: c.primary}
 		for _, r := range []*abtest.Report{compare(t, without, having, opts), compare(t, having, without, opts)} {
 			if s := r.Servers[0]; s.Verdict != c.want || !strings.Contains(s.Reason, c.reason) || strings.Contains(s.Reason, "and faster") {
 				t.Errorf("%s: got %s, because %s; want %s and %q", name, s.Verdict, s.Reason, c.want, c.reason)

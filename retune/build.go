@@ -97,6 +97,11 @@ func (p *Policy) follow(report *abtest.Report) {
 			p.addUnlessAllowed(serverRule(report, s))
 		}
 	}
+	for _, s := range report.Spared {
+		if p.Check(s.Tool) == nil {
+			p.Notes = append(p.Notes, fmt.Sprintf("%s lost %s and is not blocked, because %s", s.Tool, words.Count(s.Losses, "task"), s.Reason))
+		}
+	}
 	for _, b := range report.Blamed {
 		left := slices.DeleteFunc(slices.Clone(b.Peers), func(peer string) bool { return p.Check(peer) != nil || covers(b.Tool, peer) })
 		if len(left) == 0 && p.Check(b.Tool) == nil {

@@ -58,6 +58,14 @@ func (p *Page) firstPicks(r *abtest.Report) {
 	default:
 		p.Text("No tool lost decisively: no task has a winner, for want of a resolved outcome or a time.")
 	}
+	for _, s := range r.Spared {
+		p.Text(SparedText(s))
+	}
+}
+
+// SparedText says why a tool that lost many tasks is not blamed.
+func SparedText(s abtest.Spared) string {
+	return fmt.Sprintf("%s (%s) lost %s and is not blamed, because %s.", s.Tool, s.Run, words.Count(s.Losses, "task"), s.Reason)
 }
 
 // Evidence says how strong the case against a tool is.

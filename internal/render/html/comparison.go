@@ -31,6 +31,9 @@ func Comparison(w io.Writer, r *abtest.Report, check *abtest.Check) error {
 		text := fmt.Sprintf("%s (%s) lost %s. %s", b.Tool, b.Run, words.Count(b.Losses, "task"), render.Evidence(b))
 		p.Findings = append(p.Findings, finding{Label: "losing tool", Text: text, Tone: bad, Behind: &lost})
 	}
+	for _, s := range r.Spared {
+		p.Findings = append(p.Findings, finding{Label: "not blamed", Text: render.SparedText(s), Tone: quiet})
+	}
 	for _, warning := range r.Warnings {
 		p.Findings = append(p.Findings, finding{Label: warning.Code, Text: warning.Message, Tone: caution})
 	}
