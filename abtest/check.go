@@ -40,8 +40,11 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 		metric = r.resultMetric()
 	}
 	inPoints := metric.inPoints()
-	if !(tolerance >= 0) || math.IsInf(tolerance, 0) || inPoints && tolerance >= 1 {
+	if !(tolerance >= 0) || math.IsInf(tolerance, 0) {
 		return nil, fmt.Errorf("the tolerance is %v; it must be a share such as 0.05", tolerance)
+	}
+	if inPoints && tolerance >= 1 {
+		return nil, fmt.Errorf("a tolerance on %s must be under 100 points, or anything would pass", metric)
 	}
 	c := &Check{Metric: metric, Tolerance: tolerance, Verdict: Undecided}
 	gain, test := r.gain(metric)

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -23,7 +26,7 @@ func abCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			switchFlag("verbose", "also show each task and every tool", "v"), jsonFlag(), htmlFlag(),
 			&cli.StringFlag{Name: "check", Usage: "exit 0 if the candidate is shown to be no worse on `METRIC`, 1 if worse, else 2"},
-			&cli.Float64Flag{Name: "tolerance", Value: 0.05, Usage: "--check allows a loss of `X`: 0.05 is 5 points of outcome or score, and 5% of the rest"},
+			&cli.StringFlag{Name: "tolerance", Value: "5%", Usage: "--check allows a loss of `X`: 5% or 0.05 is 5 points of outcome or score, and 5% of the rest"},
 		}, compareFlags()),
 		Action: ab,
 	}
@@ -46,13 +49,17 @@ func ab(c *cli.Context) error {
 	if c.IsSet("tolerance") && !c.IsSet("check") {
 		return needs(c, "--check for --tolerance to apply to")
 	}
+	tolerance, err := parseTolerance(c.String("tolerance"))
+	if err != nil {
+		return err
+	}
 	report, skipped, err := compare(c)
 	if err != nil {
 		return err
 	}
 	var check *abtest.Check
 	if c.IsSet("check") {
-		if check, err = report.Check(abtest.Metric(c.String("check")), c.Float64("tolerance")); err != nil {
+		if check, err = report.Check(abtest.Metric(c.String("check")), tolerance); err != nil {
 			return err
 		}
 	}
@@ -82,6 +89,23 @@ func ab(c *cli.Context) error {
 		return cannotTell
 	}
 	return unread(skipped)
+}
+
+// parseTolerance reads 5% or 0.05. A bare 5 would allow 500%, which is seldom meant.
+func parseTolerance(text string) (float64, error) {
+	number, percent := strings.CutSuffix(text, "%")
+	x, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	switch {
+	case err != nil || !(x >= 0) || math.IsInf(x, 0):
+		return 0, fmt.Errorf("--tolerance is %q; it must be a percentage or a share, such as 5%% or 0.05", text)
+	case percent:
+		return x / 100, nil
+	case x >= 100:
+		return 0, fmt.Errorf("--tolerance %s is ambiguous; write %[1]s%%, or a share below 1 such as 0.05", text)
+	case x >= 1:
+		return 0, fmt.Errorf("--tolerance %s is ambiguous; write %[1]s%% or %.6g for that many percent, and %.6g%% for that many times the baseline", text, x/100, x*100)
+	}
+	return x, nil
 }
 
 // compare reads the two sides that the arguments name, and compares them.
