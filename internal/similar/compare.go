@@ -12,7 +12,7 @@ const mostDifferent = 12
 // compare returns the share of their weight that two wordings have in common,
 // or 0 if something speaks against their being one task.
 func compare(a, b *wording) float64 {
-	if !slices.Equal(a.numbers, b.numbers) || !slices.Equal(a.negated, b.negated) || a.hasOwnIdentifier(b) && b.hasOwnIdentifier(a) {
+	if a.asks != b.asks || !slices.Equal(a.numbers, b.numbers) || !slices.Equal(a.negated, b.negated) || a.hasOwnIdentifier(b) && b.hasOwnIdentifier(a) {
 		return 0
 	}
 	onlyA, onlyB := a.without(b), b.without(a)

@@ -44,6 +44,15 @@ var (
 	isIdle  = set(`whole entire all every everywhere properly correctly quickly again make`)
 )
 
+// bearings are the small words that change what the number after them means.
+var bearings = meanings(`
+	to into auf 到 为 成
+	by en на
+	from von с 从`)
+
+// isHedge holds the stems that may stand between a bearing and its number.
+var isHedge = set(articles + `about around roughl approximatel exactl at least most just onl over under`)
+
 // nouns could stand in any task. The words of a line mean the same.
 var nouns = meanings(`
 	function method

@@ -3,7 +3,8 @@
 // A wrong pair is worse than none, and prompts that differ in one name or
 // number are as alike as text can be. So a high overlap is only the first
 // condition: two wordings are refused whenever one has a telling word that the
-// other lacks, or they disagree in a number, a negation or a direction.
+// other lacks, or they disagree in a number, a negation or a direction, or one
+// asks what the other orders.
 // Loose paraphrases are therefore not found.
 package similar
 

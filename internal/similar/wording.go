@@ -33,12 +33,13 @@ type wording struct {
 	terms    map[string]term // by stem
 	spelled  map[string]bool // every term as it was written, in lower case
 	sequence []string        // the stems, with the small words between them
-	numbers  []string        // in order
+	numbers  []string        // in order, each after its bearing
 	// identifiers are those of several parts, without what joins the parts.
 	identifiers []string
 	// negated holds, for each word that turns a request round, the next two telling stems.
 	negated []string
 	verbs   int
+	asks    bool // it has an open question
 	// print is the sum of the hashes of the telling stems.
 	print uint64
 }
@@ -52,7 +53,7 @@ type parser struct {
 
 func parse(text string) *wording {
 	words := split(text)
-	p := parser{wording: wording{terms: map[string]term{}, spelled: map[string]bool{}}}
+	p := parser{wording: wording{terms: map[string]term{}, spelled: map[string]bool{}, asks: asks(text)}}
 	p.english = slices.ContainsFunc(words, isEnglish)
 	for i, word := range words {
 		before, after := stop, stop
@@ -96,13 +97,23 @@ func (p *parser) addIdentifier(piece string) {
 	for _, part := range parts {
 		part = strings.ToLower(part)
 		if first, _ := utf8.DecodeRuneInString(part); unicode.IsNumber(first) || first == '-' {
-			p.numbers = append(p.numbers, part)
+			p.numbers = append(p.numbers, p.bearing()+part)
 		}
 		p.add(term{text: part, stem: trimEnding(part), kind: literal})
 	}
 	if len(parts) > 1 {
 		p.identifiers = append(p.identifiers, strings.ToLower(strings.Join(parts, "")))
 	}
+}
+
+// bearing returns how a number at this place is meant: as a target, a step or a start.
+func (p *parser) bearing() string {
+	for _, stem := range slices.Backward(p.sequence) {
+		if first, _ := utf8.DecodeRuneInString(stem); !isHedge(stem) && !unicode.IsSymbol(first) {
+			return bearings[stem]
+		}
+	}
+	return ""
 }
 
 func (p *parser) addWord(word string, capital bool, before, after string) {
