@@ -32,9 +32,14 @@ type Check struct {
 // Check asks whether the candidate is no worse on a metric, tested alone. The
 // tolerance is in points of outcome or score (0.05 is five points), and a
 // share of the baseline for the rest. Assumed outcomes cannot pass.
+//
+// A report that was decoded from its whole JSON gives the same answer.
 func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 	if err := metric.check(); err != nil {
 		return nil, err
+	}
+	if len(r.PerTask) != r.Pairs {
+		return nil, fmt.Errorf("the report lists %d of its %s; a check needs them all", len(r.PerTask), words.Count(r.Pairs, "paired task"))
 	}
 	if metric == Outcome && !r.statesOutcomes() {
 		metric = r.resultMetric()
@@ -167,7 +172,7 @@ func (r *Report) worstCase(metric Metric, e evidence) (worst float64, bounded bo
 		return withMissing(r.Outcome.Low), true
 	case metric == Score && r.ScoreFloor != nil:
 		return withMissing(*r.ScoreFloor), true
-	case len(e.gains) < fewest && !m.WithinTasks:
+	case metric == Score, len(e.gains) < fewest && !m.WithinTasks:
 	case e.differing() < fewest && !m.WithinTasks:
 		// Too few tasks differ for the test to see anything, and the next ones might.
 		_, losses := gainsAndLosses(e.gains)

@@ -1,6 +1,7 @@
 package abtest_test
 
 import (
+	"encoding/json"
 	"math"
 	"strings"
 	"testing"
@@ -94,5 +95,37 @@ func TestABlankOutcomeBesideAScoreIsUnknown(t *testing.T) {
 		r := compare(t, baseline, candidate, nil)
 		equal(t, name, check(t, r, abtest.Outcome).Verdict, abtest.Undecided)
 		equal(t, name+": the scores are all there", check(t, r, abtest.Score).Verdict, abtest.Pass)
+	}
+}
+
+func TestAReportChecksAlikeAfterJSON(t *testing.T) {
+	for name, c := range map[string]struct {
+		a, b   *trace.Run
+		metric abtest.Metric
+		want   abtest.CheckVerdict
+	}{
+		"score_floor":       {runOf(10, scored(0.9)), runOf(10, scored(0.89)), abtest.Score, abtest.Fail},
+		"candidate_unknown": {runOf(99, solved), joined(runOf(99, solved), runOf(99)), abtest.Outcome, abtest.Undecided},
+		"delta_cut_off":     {runOf(10, costs(2)), runOf(10, costs(1), stopped), abtest.Cost, abtest.Undecided},
+		"warnings":          {runOf(99, guessed), runOf(99, guessed), abtest.Outcome, abtest.Undecided},
+		"a pass":            {runOf(80, scored(0.9)), runOf(80, scored(0.9)), abtest.Score, abtest.Pass},
+	} {
+		r, back := compare(t, c.a, c.b, nil), &abtest.Report{}
+		if err := json.Unmarshal([]byte(encoded(t, r)), back); err != nil {
+			t.Fatal(err)
+		}
+		equal(t, name, check(t, back, c.metric), check(t, r, c.metric))
+		equal(t, name, check(t, back, c.metric).Verdict, c.want)
+	}
+}
+
+func TestAReportWithPartsLeftOutCannotPass(t *testing.T) {
+	r := compare(t, runOf(10, scored(0.9)), runOf(10, scored(0.5)), nil)
+	r.ScoreFloor = nil
+	equal(t, "no score_floor", check(t, r, abtest.Score).Verdict, abtest.Fail)
+	r = compare(t, runOf(10, costs(2), solved), runOf(10, costs(1), solved), nil)
+	r.PerTask = r.PerTask[:9]
+	if c, err := r.Check(abtest.Cost, 0.05); err == nil {
+		t.Errorf("without all of per_task: got %+v", c)
 	}
 }

@@ -95,6 +95,7 @@ type TaskRow struct {
 	// outcome or the score, where others have it. A check counts them as failed.
 	CandidateUnknown map[Metric]float64 `json:"candidate_unknown,omitempty"`
 	// DeltaCutOff is the difference in the share of attempts that stopped early.
+	// A check does not take what they left undone for a saving.
 	DeltaCutOff float64 `json:"delta_cut_off,omitempty"`
 	// Notes say where the task was retried or fell back to another tool.
 	Notes []string `json:"notes,omitempty"`
