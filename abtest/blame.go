@@ -62,17 +62,17 @@ func except(bouts []bout, drop func(bout) bool) []bout {
 }
 
 // strengths returns how strong the case against each tool is, or "" for too weak to act on.
-func (c *comparison) strengths(records []record) []string {
-	ps, strengths := make([]float64, len(records)), make([]string, len(records))
+func (c *comparison) strengths(records []record) []Strength {
+	ps, strengths := make([]float64, len(records)), make([]Strength, len(records))
 	for i, r := range records {
 		ps[i] = r.p()
 	}
 	for i, strong := range stats.Holm(ps) {
 		switch net := len(records[i].lost) - len(records[i].won); {
 		case net > 0 && strong:
-			strengths[i] = "strong"
+			strengths[i] = Strong
 		case net > 0 && 3*net >= len(c.pairs) && c.baseline.export && c.candidate.export && !c.opts.Strict:
-			strengths[i] = "weak"
+			strengths[i] = Weak
 		}
 	}
 	return strengths
@@ -123,7 +123,7 @@ func (c *comparison) losses(r record) (lostOn map[Side]int, run string) {
 	return lostOn, c.baseline.id
 }
 
-func (c *comparison) convict(r record, strength string) {
+func (c *comparison) convict(r record, strength Strength) {
 	lostOn, run := c.losses(r)
 	blame := Blame{Tool: r.tool, Run: run, Strength: strength, Losses: len(r.lost), Wins: len(r.won), P: r.p()}
 	beatenBy := map[string]int{}

@@ -57,12 +57,12 @@ func TestToolRowsAndUse(t *testing.T) {
 	r := compare(t, a, runOf(2, solved, took(5), calls("Glob")), nil)
 	equal(t, "unmatched", r.Unmatched, abtest.Unmatched{Baseline: []string{"t2"}})
 	equal(t, "the unmatched task counts as a pick, and not as a loss", r.Tools[0], abtest.ToolRow{
-		Tool: "Grep", Run: "baseline", Side: abtest.Baseline, Picks: 3, Resolved: new(3.0), AvgSeconds: new(7.0), Wins: 1, Losses: 1, Verdict: "tie",
+		Tool: "Grep", Run: "baseline", Side: abtest.Baseline, Picks: 3, Resolved: new(3.0), AvgSeconds: new(7.0), Wins: 1, Losses: 1, Verdict: abtest.ToolTie,
 	})
 	equal(t, "use", r.Use[0], abtest.Use{
 		Tool: "Read", Run: "baseline", Side: abtest.Baseline, Class: "read", Calls: 9, Refused: 3, Tasks: 3, Failures: 3, FailureRate: new(0.5), Seconds: new(6.0),
 	})
-	equal(t, "neither wins nor losses", compare(t, runOf(1, calls("Grep")), runOf(1), nil).Tools[0].Verdict, "—")
+	equal(t, "neither wins nor losses", compare(t, runOf(1, calls("Grep")), runOf(1), nil).Tools[0].Verdict, "")
 	r = compare(t, runOf(2, offers("Grep", "Glob"), calls("Grep")), runOf(2, offers("Glob"), calls("Glob")), nil)
 	equal(t, "retune effect", r.Removed, []abtest.Removal{{Tool: "Grep", PicksBefore: 2, CallsBefore: 2}})
 }

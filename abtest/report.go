@@ -114,11 +114,29 @@ type ToolRow struct {
 	Tokens     *float64 `json:"tokens,omitempty"`
 	Wins       int      `json:"wins"`
 	Losses     int      `json:"losses"`
-	// Verdict is "winner", "loser" or "tie" by the count, or "—" with neither.
-	// It is no test: see [Report.Blamed].
-	Verdict string `json:"verdict"`
-	Hint    string `json:"retune_hint,omitempty"`
+	// Verdict is "" with neither wins nor losses.
+	Verdict ToolVerdict `json:"verdict,omitempty"`
+	Hint    string      `json:"retune_hint,omitempty"`
 }
+
+// A ToolVerdict sets a tool's wins against its losses. It is no test: see [Report.Blamed].
+type ToolVerdict string
+
+// More wins, more losses, or as many of each.
+const (
+	ToolWinner ToolVerdict = "winner"
+	ToolLoser  ToolVerdict = "loser"
+	ToolTie    ToolVerdict = "tie"
+)
+
+// A Strength says how good the evidence against a tool is.
+type Strength string
+
+// The strengths.
+const (
+	Strong Strength = "strong" // a Holm-corrected sign test says so
+	Weak   Strength = "weak"   // its net losses are a third of the paired tasks or more
+)
 
 // A Blame is the evidence against a tool. A task counts against it if the side
 // that picked it lost and the other side never used it there; the mirror case
@@ -126,13 +144,11 @@ type ToolRow struct {
 type Blame struct {
 	Tool string `json:"tool"`
 	// Run is where it lost most.
-	Run string `json:"run"`
-	// Strength is "strong" if a Holm-corrected sign test says so, and "weak" if
-	// the net losses are only a third of the paired tasks or more.
-	Strength string  `json:"strength"`
-	Losses   int     `json:"losses"`
-	Wins     int     `json:"wins"`
-	P        float64 `json:"p"` // uncorrected
+	Run      string   `json:"run"`
+	Strength Strength `json:"strength"`
+	Losses   int      `json:"losses"`
+	Wins     int      `json:"wins"`
+	P        float64  `json:"p"` // uncorrected
 	// Tasks are those that it lost, and Instead is the pick that beat it most,
 	// of those that are not known to do another job.
 	Tasks   []string `json:"tasks"`

@@ -91,7 +91,7 @@ func TestSimulatedIdenticalSetUps(t *testing.T) {
 				note("cost differs when tested alone", r.Metrics[abtest.Cost].P <= 0.05)
 				note("another metric differs", slices.ContainsFunc(abtest.Metrics()[1:], func(m abtest.Metric) bool { return r.Better(m) != "" }))
 				note("a tool is blamed", len(r.Blamed) > 0)
-				note("a tool has more losses than wins", slices.ContainsFunc(r.Tools, func(row abtest.ToolRow) bool { return row.Verdict == "loser" }))
+				note("a tool has more losses than wins", slices.ContainsFunc(r.Tools, func(row abtest.ToolRow) bool { return row.Verdict == abtest.ToolLoser }))
 			})
 			atMost(t, rates, 0.05+margin, "outcome differs", "cost differs when tested alone", "another metric differs", "a tool is blamed")
 			t.Logf("a tool has more losses than wins: %.1f%%", 100*rates["a tool has more losses than wins"])

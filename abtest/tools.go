@@ -67,13 +67,11 @@ func toolRow(pick string, a *arm, tasks []*task, winners map[*task]Side) ToolRow
 	}
 	switch {
 	case row.Wins > row.Losses:
-		row.Verdict = "winner"
+		row.Verdict = ToolWinner
 	case row.Wins < row.Losses:
-		row.Verdict = "loser"
+		row.Verdict = ToolLoser
 	case row.Wins > 0:
-		row.Verdict = "tie"
-	default:
-		row.Verdict = "—"
+		row.Verdict = ToolTie
 	}
 	return row
 }

@@ -110,7 +110,7 @@ func (p *Policy) follow(report *abtest.Report) {
 			continue
 		}
 		rule := Rule{
-			Tool: b.Tool, Strength: b.Strength, Losses: b.Losses, Wins: b.Wins, P: new(b.P), Tasks: b.Tasks, Instead: b.Instead,
+			Tool: b.Tool, Strength: string(b.Strength), Losses: b.Losses, Wins: b.Wins, P: new(b.P), Tasks: b.Tasks, Instead: b.Instead,
 			Reason: fmt.Sprintf("it lost %s and won %d in %s against %s (%s evidence, %s)",
 				words.Count(b.Losses, "task"), b.Wins, report.BaselineRun, report.CandidateRun, b.Strength, words.PValue(b.P)),
 		}
@@ -124,7 +124,7 @@ func (p *Policy) follow(report *abtest.Report) {
 // serverRule blocks a whole server. The side without it has shown that the work can be done.
 func serverRule(report *abtest.Report, s abtest.Server) Rule {
 	rule := Rule{
-		Tool: "mcp__" + s.Name + "__*", Strength: "strong", Tasks: []string{},
+		Tool: "mcp__" + s.Name + "__*", Strength: string(abtest.Strong), Tasks: []string{},
 		Reason: fmt.Sprintf("in %s against %s, %s", report.BaselineRun, report.CandidateRun, s.Reason),
 	}
 	for _, row := range report.PerTask {

@@ -42,7 +42,7 @@ func (p *Page) firstPicks(r *abtest.Report) {
 	}}
 	for _, row := range r.Tools {
 		cells := t.add(name(row.Tool), row.Run, strconv.Itoa(row.Picks), optional(row.Resolved, 2), optional(row.AvgSeconds, 1),
-			optional(row.Tokens, 0), fmt.Sprintf("%d/%d", row.Wins, row.Losses), row.Verdict, row.Hint)
+			optional(row.Tokens, 0), fmt.Sprintf("%d/%d", row.Wins, row.Losses), string(row.Verdict), row.Hint)
 		if row.Hint != "" {
 			cells[7].tone = bad
 		}
@@ -74,7 +74,7 @@ func Evidence(b abtest.Blame) string {
 	if b.Wins > 0 {
 		text += fmt.Sprintf(" against it and %d for it", b.Wins)
 	}
-	if text += ", " + words.PValue(b.P); b.Strength == "weak" {
+	if text += ", " + words.PValue(b.P); b.Strength == abtest.Weak {
 		text += ", which chance could explain"
 	}
 	return text + "."
