@@ -34,7 +34,7 @@ func (c *comparison) blame() {
 	}
 	counted := c.records()
 	records := slices.Clone(counted)
-	if c.warned(codeModelWait) {
+	if c.warned(WarnModelWait) {
 		for i, r := range records {
 			records[i].won, records[i].lost = except(r.won, bout.byTime), except(r.lost, bout.byTime)
 		}

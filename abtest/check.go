@@ -53,7 +53,7 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 	}
 	c := &Check{Metric: metric, Tolerance: tolerance, Verdict: Undecided}
 	gain, test := r.gain(metric)
-	if inPoints && r.warned(codeSuccessesOnly) {
+	if inPoints && r.warned(WarnSuccessesOnly) {
 		c.Reason = "a run lists only the tasks that it solved; give its failures too"
 		return c, nil
 	}
@@ -69,7 +69,7 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 		}
 		return words.Number(100*x) + "%"
 	}
-	assumed := inPoints && r.warned(codeAssumed)
+	assumed := inPoints && r.warned(WarnAssumedOutcomes)
 	// A time or a cost has no worst value to put in the place of a missing one.
 	gappy := !inPoints && float64(evidence.missing) > tolerance*float64(evidence.missing+len(evidence.gains))
 	stopped := !inPoints && r.extraCutOffs() > tolerance*float64(len(r.PerTask))+slack
@@ -84,7 +84,7 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 		}
 	case gain < 0 && test.P <= stats.Alpha:
 		c.Verdict, c.Reason = Fail, fmt.Sprintf("the candidate is worse on %s (%s)", metric, words.PValue(test.P))
-		if metric == Seconds && r.warned(codeModelWait) {
+		if metric == Seconds && r.warned(WarnModelWait) {
 			c.Reason += ", which may be the model's speed"
 		}
 	case assumed:
@@ -128,7 +128,7 @@ func (m Metric) check() error {
 	return fmt.Errorf("unknown metric %q; the metrics are %s", m, words.List(names, len(names)))
 }
 
-func (r *Report) warned(code string) bool {
+func (r *Report) warned(code WarningCode) bool {
 	return slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Code == code })
 }
 

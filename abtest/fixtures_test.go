@@ -151,7 +151,7 @@ func blocked(t *testing.T, r *abtest.Report) []string {
 func codes(r *abtest.Report) []string {
 	var list []string
 	for _, w := range r.Warnings {
-		list = append(list, w.Code)
+		list = append(list, string(w.Code))
 	}
 	return list
 }

@@ -53,7 +53,7 @@ func (c *comparison) alike(as, bs []string) []similar.Pair {
 		size += len(text)
 	}
 	if size > mostUnasked && len(as) > 0 && len(bs) > 0 && !c.opts.MatchSimilar {
-		c.warnf("near-misses", "There are too many unmatched tasks to look for near misses unasked. --match similar pairs those that are worded alike.")
+		c.warnf(WarnNearMisses, "There are too many unmatched tasks to look for near misses unasked. --match similar pairs those that are worded alike.")
 		return nil
 	}
 	return similar.Match(as, bs)

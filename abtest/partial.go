@@ -36,7 +36,7 @@ func (c *comparison) warnOfSuccessesOnly() {
 	unlisted := map[Side]int{Baseline: len(c.Unmatched.Candidate), Candidate: len(c.Unmatched.Baseline)}
 	for _, a := range c.arms() {
 		if a.successesOnly(unlisted[a.side]) {
-			c.warnf(codeSuccessesOnly, "%s records no failure and seems to list only the tasks that it solved, so outcomes are not compared. "+
+			c.warnf(WarnSuccessesOnly, "%s records no failure and seems to list only the tasks that it solved, so outcomes are not compared. "+
 				"Give an outcome for every task that either run attempted.", a.id)
 		}
 	}

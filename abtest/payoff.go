@@ -24,7 +24,7 @@ func (c *comparison) judgeServer(s *Server, used int) (ServerVerdict, string) {
 	switch {
 	case s.TasksUsed == 0:
 		return Unproven, "it was never called"
-	case c.warned(codeModels) || c.differentAgents():
+	case c.warned(WarnDifferentModels) || c.differentAgents():
 		return Unproven, "the runs also differ in their model or agent"
 	case used > 1:
 		return Unproven, "its effect cannot be told from that of the other servers on that side"
@@ -33,7 +33,7 @@ func (c *comparison) judgeServer(s *Server, used int) (ServerVerdict, string) {
 	if found.verdict != Unproven {
 		found = c.verify(s, found)
 	}
-	if c.warned(codeAssumed) {
+	if c.warned(WarnAssumedOutcomes) {
 		found.reason += "; the outcome is assumed, not recorded"
 	}
 	return found.verdict, found.reason
@@ -54,7 +54,7 @@ func (c *comparison) claimFor(with Side) claim {
 	if c.trulyBetter(price) == with {
 		savings = append(savings, price)
 	}
-	faster := c.trulyBetter(Seconds) == with && !c.warned(codeModelWait)
+	faster := c.trulyBetter(Seconds) == with && !c.warned(WarnModelWait)
 	if faster {
 		savings = append(savings, Seconds)
 	}
@@ -62,7 +62,7 @@ func (c *comparison) claimFor(with Side) claim {
 	switch {
 	case test == nil:
 		return unproven(fmt.Sprintf("the %s is not known", c.Primary))
-	case c.Primary == Seconds && c.warned(codeModelWait):
+	case c.Primary == Seconds && c.warned(WarnModelWait):
 		return unproven("the difference in time may be the model's speed")
 	case c.savesByStopping(c.Primary):
 		return unproven(fmt.Sprintf("the difference in %s comes from attempts that stopped early", c.Primary))
@@ -82,7 +82,7 @@ func (c *comparison) claimFor(with Side) claim {
 		return unproven(fmt.Sprintf("what it gains or loses on %s may outweigh the difference in time or cost", c.Primary))
 	case c.savesByStopping(price) || c.savesByStopping(Seconds):
 		return unproven("the difference in time or cost comes from attempts that stopped early")
-	case c.warned(codeModelWait):
+	case c.warned(WarnModelWait):
 		return unproven("the difference in time may be the model's speed")
 	case c.Better(Seconds) == without:
 		return unproven("tasks with it were slower, and time alone drops a server only as the primary result")

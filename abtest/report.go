@@ -196,9 +196,29 @@ type Use struct {
 	Seconds *float64 `json:"seconds,omitempty"`
 }
 
-// A Warning says that the experiment may not be what it seems. The codes are
-// stable, and listed in docs/comparing.md.
+// A Warning says that the experiment may not be what it seems.
 type Warning struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	Code    WarningCode `json:"code"`
+	Message string      `json:"message"`
 }
+
+// A WarningCode says what a warning is about. Later releases may add codes.
+type WarningCode string
+
+// The codes are stable, and explained in docs/comparing.md.
+const (
+	WarnUnmatchedTasks    WarningCode = "unmatched-tasks"  // some tasks are in one run only
+	WarnNearMisses        WarningCode = "near-misses"      // matching by wording would pair more tasks
+	WarnUnknownOutcomes   WarningCode = "unknown-outcomes" // some attempts at paired tasks have no outcome
+	WarnAssumedOutcomes   WarningCode = "assumed-outcomes" // some outcomes were not recorded
+	WarnSuccessesOnly     WarningCode = "successes-only"   // a run leaves its failures out
+	WarnUnknownPrimary    WarningCode = "unknown-primary"  // no pair has the primary result
+	WarnTooFewTasks       WarningCode = "too-few-tasks"    // at most the primary result can be significant
+	WarnTheseTasksOnly    WarningCode = "these-tasks-only" // attempts were compared within a few tasks
+	WarnCutOff            WarningCode = "cut-off"          // some attempts stopped early
+	WarnDifferentAgents   WarningCode = "different-agents"
+	WarnDifferentVersions WarningCode = "different-versions" // of the agent
+	WarnDifferentModels   WarningCode = "different-models"
+	WarnUnusedTool        WarningCode = "unused-tool" // one side's server went uncalled in some tasks
+	WarnModelWait         WarningCode = "model-wait"  // the gap in time may be the model's speed
+)

@@ -153,7 +153,7 @@ func (c *comparison) test() {
 	tests, samples := map[Metric]*Test{}, map[Metric]sample{}
 	for _, metric := range Metrics() {
 		switch s := sampleOf(c.pairs, metric); {
-		case len(s) == 0 || metric.inPoints() && c.warned(codeSuccessesOnly):
+		case len(s) == 0 || metric.inPoints() && c.warned(WarnSuccessesOnly):
 		case metric == Outcome:
 			c.Outcome = s.outcome()
 			tests[metric], samples[metric] = &c.Outcome.Test, s

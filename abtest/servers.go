@@ -104,7 +104,7 @@ func (c *comparison) judgeServers() {
 		for _, s := range own {
 			s.Verdict, s.Reason = c.judgeServer(s, used)
 			if c.Servers = append(c.Servers, *s); s.TasksUsed < s.Tasks {
-				c.warnf("unused-tool", "%s had the server %s and never called it in %d of %s, which show only what it costs to have it on offer.",
+				c.warnf(WarnUnusedTool, "%s had the server %s and never called it in %d of %s, which show only what it costs to have it on offer.",
 					a.id, s.Name, s.Tasks-s.TasksUsed, words.Count(s.Tasks, "task"))
 			}
 		}

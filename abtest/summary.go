@@ -43,19 +43,19 @@ func (c *comparison) summarise() {
 	if stopped != "" {
 		c.Summary += fmt.Sprintf(", but the %s stopped early more often", stopped)
 	}
-	if c.warned(codeWithinTasks) {
+	if c.warned(WarnTheseTasksOnly) {
 		c.Summary += " (on these tasks only)"
 	}
 }
 
 func (c *comparison) resultInWords() string {
 	metric, what := c.resultMetric(), string(c.resultMetric())
-	if c.warned(codeAssumed) {
+	if c.warned(WarnAssumedOutcomes) {
 		what = "assumed " + what
 	}
 	var a, b, of string
 	switch {
-	case c.warned(codeSuccessesOnly):
+	case c.warned(WarnSuccessesOnly):
 		return "Cannot tell the outcome: failures are not listed"
 	case metric == Score:
 		a, b = words.Fixed(c.Metrics[Score].Baseline, 3), words.Fixed(c.Metrics[Score].Candidate, 3)
@@ -97,7 +97,7 @@ func (c *comparison) changeInWords(metric Metric) string {
 			size = "under 1% "
 		}
 	}
-	if metric == Seconds && c.warned(codeModelWait) {
+	if metric == Seconds && c.warned(WarnModelWait) {
 		phrase += " (which may be the model's speed)"
 	}
 	return fmt.Sprintf(phrase, size)

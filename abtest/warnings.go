@@ -15,18 +15,9 @@ import (
 // fewest is the fewest pairs with which a paired test can be significant.
 const fewest = 6
 
-func (c *comparison) warnf(code, format string, args ...any) {
+func (c *comparison) warnf(code WarningCode, format string, args ...any) {
 	c.Warnings = append(c.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
-
-// The codes that other parts of a report depend on.
-const (
-	codeAssumed       = "assumed-outcomes"
-	codeModels        = "different-models"
-	codeModelWait     = "model-wait"
-	codeSuccessesOnly = "successes-only"
-	codeWithinTasks   = "these-tasks-only"
-)
 
 // warnOfEvidence adds the warnings about what the tests can show.
 func (c *comparison) warnOfEvidence() {
@@ -40,18 +31,18 @@ func (c *comparison) warnOfEvidence() {
 	switch {
 	case c.Pairs == 0:
 	case within && c.Pairs < fewest:
-		c.warnf(codeWithinTasks, "With %s, attempts were compared within each task. The result holds for these tasks only.", words.Count(c.Pairs, "paired task"))
+		c.warnf(WarnTheseTasksOnly, "With %s, attempts were compared within each task. The result holds for these tasks only.", words.Count(c.Pairs, "paired task"))
 	case c.Pairs < fewest:
-		c.warnf("too-few-tasks", "With %s no difference can be significant. It takes %d tasks, or repeated attempts.", words.Count(c.Pairs, "paired task"), fewest)
+		c.warnf(WarnTooFewTasks, "With %s no difference can be significant. It takes %d tasks, or repeated attempts.", words.Count(c.Pairs, "paired task"), fewest)
 	case float64(others)*math.Ldexp(2, -c.Pairs) > stats.Alpha:
-		c.warnf("too-few-tasks", "With %d paired tasks only the primary result can be significant. Name another with --primary, before the experiment.", c.Pairs)
+		c.warnf(WarnTooFewTasks, "With %d paired tasks only the primary result can be significant. Name another with --primary, before the experiment.", c.Pairs)
 	}
 	if _, test := c.gain(c.Primary); test == nil && c.Primary != Outcome && c.Pairs > 0 {
-		c.warnf("unknown-primary", "No paired task has the primary result, %s, on both sides.", c.Primary)
+		c.warnf(WarnUnknownPrimary, "No paired task has the primary result, %s, on both sides.", c.Primary)
 	}
 	if s := sampleOf(c.pairs, pace); c.Better(Seconds) != "" && len(s) > 0 && !c.toolsExplainTime() && s.estimate().P <= stats.Alpha {
 		if shift := stats.Mean(s.differences()); shift < 0 == (c.Better(Seconds) == Candidate) {
-			c.warnf(codeModelWait, "The candidate's seconds for each output token differ by %s, so the gap in time may be the model's speed "+
+			c.warnf(WarnModelWait, "The candidate's seconds for each output token differ by %s, so the gap in time may be the model's speed "+
 				"and not the tools. Run both sides at the same time.", words.Signed(words.Percent(math.Expm1(shift))))
 		}
 	}
@@ -68,31 +59,31 @@ func (c *comparison) toolsExplainTime() bool {
 // warnOfDesign adds the warnings about how the experiment was run.
 func (c *comparison) warnOfDesign() {
 	if a, b := len(c.Unmatched.Baseline), len(c.Unmatched.Candidate); a+b > 0 {
-		c.warnf("unmatched-tasks", "Tasks in only one run get no verdict: %d in %s, %d in %s.", a, c.baseline.id, b, c.candidate.id)
+		c.warnf(WarnUnmatchedTasks, "Tasks in only one run get no verdict: %d in %s, %d in %s.", a, c.baseline.id, b, c.candidate.id)
 	}
 	if n := len(c.NearMisses); n > 0 {
-		c.warnf("near-misses", "--match similar would make %s of tasks that are worded alike.", words.Count(n, "more pair"))
+		c.warnf(WarnNearMisses, "--match similar would make %s of tasks that are worded alike.", words.Count(n, "more pair"))
 	}
 	if n := c.countPairs(func(p pair) bool { a, b := c.gaps(p); return a+b > 0 }); n > 0 {
-		c.warnf("unknown-outcomes", "The outcome of %d of %s is unknown for some attempt. Give outcomes with --outcome-from, "+
+		c.warnf(WarnUnknownOutcomes, "The outcome of %d of %s is unknown for some attempt. Give outcomes with --outcome-from, "+
 			"--baseline-outcomes and --candidate-outcomes, or --assume.", n, words.Count(c.Pairs, "paired task"))
 	}
 	if a, b := c.countAttempts(assumed); a+b > 0 {
-		c.warnf(codeAssumed, "Outcomes are assumed, not recorded, for %s in %s and %d in %s.",
+		c.warnf(WarnAssumedOutcomes, "Outcomes are assumed, not recorded, for %s in %s and %d in %s.",
 			words.Count(a, "attempt"), c.baseline.id, b, c.candidate.id)
 	}
 	if a, b := c.countAttempts(func(a *trace.Attempt) bool { return a.Outcome.CutOff != "" }); a+b > 0 {
-		c.warnf("cut-off", "%s in %s and %d in %s stopped early (%s), so their time and cost are too low.",
+		c.warnf(WarnCutOff, "%s in %s and %d in %s stopped early (%s), so their time and cost are too low.",
 			words.Count(a, "attempt"), c.baseline.id, b, c.candidate.id, words.List(c.cutOffReasons(), 3))
 	}
 	if c.differentAgents() {
-		c.warnf("different-agents", "The runs are by different agents (%s against %s), so a difference need not come from the tools.",
+		c.warnf(WarnDifferentAgents, "The runs are by different agents (%s against %s), so a difference need not come from the tools.",
 			words.List(c.baseline.agents, 3), words.List(c.candidate.agents, 3))
 	} else if n, example := c.differing(versionOf); n > 0 {
-		c.warnf("different-versions", "%d of %s ran on different versions of the agent, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
+		c.warnf(WarnDifferentVersions, "%d of %s ran on different versions of the agent, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
 	}
 	if n, example := c.differing(modelOf); n > 0 {
-		c.warnf(codeModels, "%d of %s ran on different models, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
+		c.warnf(WarnDifferentModels, "%d of %s ran on different models, such as %s.", n, words.Count(c.Pairs, "paired task"), example)
 	}
 }
 

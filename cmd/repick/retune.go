@@ -77,7 +77,7 @@ func evidence(c *cli.Context) (*abtest.Report, error) {
 		return nil, errors.New("part of the input could not be read, so the policy was left as it is")
 	}
 	for _, w := range report.Warnings {
-		render.Warn(c.App.ErrWriter, w.Code+": "+w.Message)
+		render.Warn(c.App.ErrWriter, string(w.Code)+": "+w.Message)
 	}
 	return report, nil
 }

@@ -129,7 +129,7 @@ func (p *Page) matches(title string, matches []abtest.Match) {
 func (p *Page) warnings(r *abtest.Report) {
 	var items []string
 	for _, w := range r.Warnings {
-		items = append(items, w.Code+": "+w.Message)
+		items = append(items, string(w.Code)+": "+w.Message)
 	}
 	for run, sigs := range [][]string{r.Unmatched.Baseline, r.Unmatched.Candidate} {
 		var names []string

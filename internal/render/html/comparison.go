@@ -35,7 +35,7 @@ func Comparison(w io.Writer, r *abtest.Report, check *abtest.Check) error {
 		p.Findings = append(p.Findings, finding{Label: "not blamed", Text: render.SparedText(s), Tone: quiet})
 	}
 	for _, warning := range r.Warnings {
-		p.Findings = append(p.Findings, finding{Label: warning.Code, Text: warning.Message, Tone: caution})
+		p.Findings = append(p.Findings, finding{Label: string(warning.Code), Text: warning.Message, Tone: caution})
 	}
 	p.add(section{
 		Title: "What changed", Forests: forests(r),
