@@ -32,7 +32,9 @@ type taskIndex struct {
 	// byShortName has the tasks that are called dataset/task, by the latter.
 	byShortName map[string][]string
 	tasks       []string // sorted
-	exact       bool
+	// named has the tasks that some row, even a blank one, names in full.
+	named map[string]bool
+	exact bool
 }
 
 func (r *Run) indexFor(f *outcome.File) *taskIndex {
@@ -52,8 +54,24 @@ func (r *Run) indexFor(f *outcome.File) *taskIndex {
 		}
 		x.byID[Signature(a.ID)], x.byTask[task] = append(x.byID[Signature(a.ID)], a), append(x.byTask[task], a)
 	}
-	x.tasks = slices.Sorted(maps.Keys(x.byTask))
+	x.tasks, x.named = slices.Sorted(maps.Keys(x.byTask)), map[string]bool{}
+	for _, row := range f.Rows {
+		if _, tasks := x.called(row.Task); len(tasks) == 1 {
+			x.named[tasks[0]] = true
+		}
+	}
 	return x
+}
+
+// called returns a name's signature, and the tasks whose whole name it is.
+func (x *taskIndex) called(task string) (name string, tasks []string) {
+	if name = Signature(task); x.byTask[name] == nil {
+		name = Signature(masked(task))
+	}
+	if x.byTask[name] != nil {
+		return name, []string{name}
+	}
+	return name, x.byShortName[name]
 }
 
 func (x *taskIndex) find(row outcome.Row) ([]*Attempt, error) {
@@ -65,16 +83,12 @@ func (x *taskIndex) find(row outcome.Row) ([]*Attempt, error) {
 		}
 		return found, nil
 	}
-	name := Signature(row.Task)
-	if x.byTask[name] == nil {
-		name = Signature(masked(row.Task))
-	}
-	if found := x.byTask[name]; found != nil {
-		return found, nil
-	}
-	tasks := x.byShortName[name]
+	name, tasks := x.called(row.Task)
 	if tasks == nil && !x.exact {
-		tasks = x.startingWith(name)
+		// Beside a row "javascript", a row "java" is about some other task.
+		if tasks = x.startingWith(name); !slices.ContainsFunc(tasks, func(task string) bool { return !x.named[task] }) {
+			return nil, nil
+		}
 	}
 	switch len(tasks) {
 	case 0:

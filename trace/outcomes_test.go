@@ -208,3 +208,12 @@ func TestOutcomeFrom(t *testing.T) {
 		}
 	}
 }
+
+func TestAStartDoesNotTakeATaskThatAnotherRowNames(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"1.jsonl": session("1", "javascript"), "2.jsonl": session("2", "go"), "o.csv": "task,resolved\njava,no\njavascript,\ngo,yes\n",
+	})
+	run := load(t, &trace.Options{Outcomes: filepath.Join(dir, "o.csv")}, dir)
+	equal(t, "outcomes", verdicts(run), "go=true javascript=")
+	equal(t, "reported", strings.HasSuffix(warnings(run), `has no task "java"`), true)
+}
