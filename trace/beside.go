@@ -21,6 +21,7 @@ type judging struct {
 	missing  []string // transcripts without a file
 	blank    []string // files without the field
 	shared   []string // transcripts of several attempts
+	foreign  string   // says of some file which other transcript it is for
 	applied  int
 	passed   int
 }
@@ -49,7 +50,7 @@ func (r *Run) applyBeside(opts *Options) error {
 	r.Skipped = slices.DeleteFunc(r.Skipped, func(p Problem) bool { return p.Kind == NotTranscript && j.read[filepath.Clean(p.File)] })
 	if j.applied == 0 && len(j.shared) == 0 {
 		reason := fmt.Sprintf("no file %s is beside a transcript of %s; the pattern starts at each transcript's folder", rule.Glob, r.ID)
-		if len(j.blank) > 0 {
+		if reason = cmp.Or(j.foreign, reason); len(j.blank) > 0 {
 			reason = fmt.Sprintf("%s has no field %s, and nor has any other file %s; put dots between nested keys", j.blank[0], rule.Field, rule.Glob)
 		}
 		if opts.Outcomes == "" && len(r.Attempts) > 0 && !slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.Outcome.Known() }) {
@@ -83,7 +84,7 @@ func (j *judging) folder(dir string, transcripts []string) error {
 		isTranscript[filepath.Clean(transcript)] = true
 	}
 	matches := slices.DeleteFunc(j.rule.Matches(dir), func(path string) bool { return isTranscript[path] })
-	owned, err := j.pair(transcripts, matches)
+	owned, err := j.pair(dir, transcripts, matches)
 	if err != nil {
 		return err
 	}
@@ -113,18 +114,22 @@ func (j *judging) folder(dir string, transcripts []string) error {
 }
 
 // pair returns each transcript's own file among the matches in its folder.
-func (j *judging) pair(transcripts, matches []string) (map[string]string, error) {
-	if len(transcripts) == 1 && len(matches) == 1 {
+func (j *judging) pair(dir string, transcripts, matches []string) (map[string]string, error) {
+	alone, around := len(transcripts) == 1 && len(matches) == 1, j.neighboursIn(dir, transcripts, matches)
+	matches = slices.DeleteFunc(matches, func(path string) bool {
+		other := around.namesake(Signature(j.rule.Stem(path)))
+		if other != "" {
+			j.foreign = fmt.Sprintf("%s is named after %s, which is not in the run", path, filepath.Base(other))
+		}
+		return other != ""
+	})
+	if alone && len(matches) == 1 {
 		return map[string]string{transcripts[0]: matches[0]}, nil
-	}
-	names := nameIndex{whole: map[string][]int{}, byWord: map[string][]int{}}
-	for _, transcript := range transcripts {
-		names.add(Signature(stem(transcript)))
 	}
 	owned, distances := map[string]string{}, map[string]int{}
 	tied := map[string]string{}
 	for _, path := range matches {
-		owner, distance := names.closest(Signature(j.rule.Stem(path)))
+		owner, distance := around.own.closest(Signature(j.rule.Stem(path)))
 		if owner < 0 {
 			continue
 		}
@@ -142,7 +147,7 @@ func (j *judging) pair(transcripts, matches []string) (map[string]string, error)
 	}
 	if len(owned) == 0 && len(matches) > 0 {
 		return nil, fmt.Errorf("%s: cannot tell which outcome is whose, with %s and %s matching %s; start each file's name as its transcript's, or give each a folder",
-			filepath.Dir(transcripts[0]), words.Count(len(transcripts), "transcript"), words.Count(len(matches), "file"), j.rule.Glob)
+			dir, words.Count(len(transcripts), "transcript"), words.Count(len(matches), "file"), j.rule.Glob)
 	}
 	return owned, nil
 }

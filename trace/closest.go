@@ -12,6 +12,9 @@ type nameIndex struct {
 }
 
 func (x *nameIndex) add(name string) {
+	if x.whole == nil {
+		x.whole, x.byWord = map[string][]int{}, map[string][]int{}
+	}
 	x.whole[name] = append(x.whole[name], len(x.names))
 	for word := range strings.SplitSeq(name, "-") {
 		x.byWord[word] = append(x.byWord[word], len(x.names))
@@ -27,7 +30,7 @@ func (x *nameIndex) closest(key string) (index, distance int) {
 		return index, distance
 	}
 	for _, i := range x.related(key) {
-		switch d := max(len(x.names[i])-len(key), len(key)-len(x.names[i])); {
+		switch d := x.distance(i, key); {
 		case distance < 0 || d < distance:
 			index, distance = i, d
 		case d == distance:
@@ -35,6 +38,11 @@ func (x *nameIndex) closest(key string) (index, distance int) {
 		}
 	}
 	return index, distance
+}
+
+// distance is how much is left over between a key and a related name.
+func (x *nameIndex) distance(i int, key string) int {
+	return max(len(x.names[i])-len(key), len(key)-len(x.names[i]))
 }
 
 // related returns the names that are a run of key's words, or have key as a run of theirs.

@@ -217,3 +217,26 @@ func TestAStartDoesNotTakeATaskThatAnotherRowNames(t *testing.T) {
 	equal(t, "outcomes", verdicts(run), "go=true javascript=")
 	equal(t, "reported", strings.HasSuffix(warnings(run), `has no task "java"`), true)
 }
+
+func TestAJudgeOfAnotherTranscriptIsNotTaken(t *testing.T) {
+	for _, c := range []struct {
+		want  string
+		files map[string]string
+	}{
+		{"other-judge.json is named after other.jsonl", map[string]string{"other.jsonl": session("2", "b"), "other-judge.json": `{"ok":true}`}},
+		{"other-judge.json is named after other.jsonl", map[string]string{"other.jsonl": "", "other-judge.json": `{"ok":true}`}},
+		{"is named after mine-too.jsonl", map[string]string{"mine-too.jsonl": session("2", "b"), "mine-too-judge.json": `{"ok":true}`}},
+		{"a=false", map[string]string{"mine-too.jsonl": session("2", "b"), "mine-too-judge.json": `{"ok":true}`, "mine-judge.json": `{"ok":false}`}},
+		{"a=true", map[string]string{"other.jsonl": session("2", "b"), "gpt.log": "Judging", "gpt-judge.json": `{"ok":true}`}},
+	} {
+		c.files["mine.jsonl"] = session("1", "a")
+		run, err := trace.Load(t.Context(), []string{filepath.Join(folder(t, c.files), "mine.jsonl")}, &trace.Options{OutcomeFrom: "*-judge.json:ok"})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = verdicts(run)
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
