@@ -20,7 +20,9 @@ func (l *Ledger) RecordFiles(ctx context.Context, id string, paths []string, rea
 	// fork. Record then refuses, and the files are read against the changed run.
 	for refusal := error(nil); ; {
 		earlier, err := l.Read(id)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, fs.ErrNotExist) {
+			earlier = &trace.Run{ID: id}
+		} else if err != nil {
 			return nil, err
 		}
 		if refusal != nil && (reflect.DeepEqual(earlier, o.Earlier) || slices.ContainsFunc(paths, readsOnce)) {

@@ -44,7 +44,7 @@ func (r *Run) apply(o *Options) error {
 	if o.Outcomes != "" {
 		f, err := outcome.Read(o.Outcomes)
 		if err == nil {
-			err = r.applyOutcomes(f)
+			err = r.applyOutcomes(f, o)
 		}
 		if err != nil {
 			return err

@@ -21,6 +21,7 @@ func Load(ctx context.Context, paths []string, opts *Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	o.paths = paths
 	sources, err := findSources(ctx, paths, true)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func assemble(id string, files []*file, opts *Options) (*Run, error) {
 	run := merge(rest, newCopies(opts.Earlier, files...), opts)
 	run.ID = id
 	run.addTrials(trials, opts)
-	if err := run.addReports(rest); err != nil {
+	if err := run.addReports(rest, opts); err != nil {
 		return nil, err
 	}
 	run.numberRepeats()

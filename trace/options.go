@@ -32,7 +32,7 @@ type Options struct {
 	// Assume guesses the outcomes that are still unknown. See [AssumeResolved].
 	Assume func(Attempt) (resolved, ok bool)
 	// Earlier holds sessions that were read before. What a fork in the input
-	// repeats of them is a copy.
+	// repeats of them is a copy. Its ID is what a table's column "run" may call the input.
 	Earlier *Run
 	// Stdin is read for the path "-". The default is os.Stdin. If the context
 	// ends first, a read may still be waiting until the caller closes it.
@@ -43,6 +43,7 @@ type Options struct {
 	Progress func(read, total int64)
 
 	walking bool
+	paths   []string // that the run is read from
 }
 
 // AssumeResolved is an [Options.Assume] that takes every task as resolved.

@@ -117,14 +117,18 @@ func (x *taskIndex) startingWith(start string) []string {
 
 // applyOutcomes gives attempts the outcomes in a file. A row for one attempt
 // counts before a row for its whole task, and a blank row changes nothing.
-func (r *Run) applyOutcomes(f *outcome.File) error {
+func (r *Run) applyOutcomes(f *outcome.File, o *Options) error {
 	type target struct {
 		attempt *Attempt
 		byID    bool
 	}
 	index, given := r.indexFor(f), map[target]outcome.Row{}
+	rows, err := r.runColumnOf(f, o).rowsFor(r, index)
+	if err != nil {
+		return err
+	}
 	var unmatched []outcome.Row
-	for _, row := range r.ownRows(f.Rows, index) {
+	for _, row := range rows {
 		if !row.Known() {
 			continue
 		}
@@ -153,6 +157,8 @@ func (r *Run) applyOutcomes(f *outcome.File) error {
 	switch {
 	case len(unmatched) > 0:
 		r.warnOfUnmatched(f.Path, unmatched)
+	case len(given) == 0 && len(rows) < len(f.Rows):
+		r.warn(f.Path, 0, "has no outcome filled in for run %s", r.ID)
 	case len(given) == 0:
 		r.warn(f.Path, 0, "has no outcome filled in")
 	}
@@ -160,21 +166,6 @@ func (r *Run) applyOutcomes(f *outcome.File) error {
 		r.warnOfUnlisted(f)
 	}
 	return nil
-}
-
-// ownRows leaves out the rows that a table of several runs has for the others,
-// whose attempts may have the same ids.
-func (r *Run) ownRows(rows []outcome.Row, index *taskIndex) []outcome.Row {
-	own := map[string]bool{}
-	for _, row := range rows {
-		if row.Attempt != "" && row.Run == r.ID {
-			own[row.Attempt] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(rows), func(row outcome.Row) bool {
-		foreign := len(own) > 0 && row.Attempt != "" && row.Run != "" && row.Run != r.ID
-		return foreign && (own[row.Attempt] || index.byID[Signature(row.Attempt)] == nil)
-	})
 }
 
 func (r *Run) warnOfUnmatched(path string, rows []outcome.Row) {

@@ -240,3 +240,42 @@ func TestAJudgeOfAnotherTranscriptIsNotTaken(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRunColumn(t *testing.T) {
+	const unusable = `cannot tell which rows are for run`
+	dir := folder(t, map[string]string{
+		"cand/1.jsonl": session("s1", "a"), "cand/2.jsonl": session("s2", "b"),
+		"2/1.jsonl": session("r1", "a"), "2/2.jsonl": session("r2", "a"),
+	})
+	for _, c := range []struct{ run, table, want string }{
+		{"cand", "a,base,no\na,cand,\nb,base,no", "a= b= o.csv: has no outcome filled in for run cand"},
+		{"cand", "a,base,no\na,Cand,yes\nb,,no", "a=true b=false <nil>"},
+		{"cand", "a,base,no,s1\nb,cand,yes,s2", `a= b=true o.csv:2: lists attempt "s1" under run base only`},
+		{"cand", "a,base,no", "a=false b= o.csv:2: is about run base, and was used for run cand"},
+		{"cand", "a,A,no\nb,B,no", unusable},
+		{"cand", "a,A,no,s1\na,B,,s1", unusable},
+		{"cand", "a,A,no,s1\nb,B,yes,s2", "a=false b=true <nil>"},
+		{"cand", "a,1,no\nb,2,yes", "a=false b=true <nil>"},
+		{"cand", "a,1,no\na,2,", unusable},
+		{"2", "a,1,yes\na,2,yes", "a=true a=true <nil>"},
+		{"2", "a,1,no\na,2,yes", unusable},
+		{"2", "a,1,yes\nb,2,yes", unusable},
+		{"", "a,1,no\na,2,yes", "a=false a=true <nil>"},
+		{"", "a,base,no\na,o,yes", "a=true <nil>"},
+		{"", "a,base,no\na,cand,yes", `lists "a" under the runs base and cand`},
+	} {
+		tables := folder(t, map[string]string{"o.csv": "task,run,resolved,attempt\n" + c.table})
+		path, opts := filepath.Join(tables, "o.csv"), &trace.Options{}
+		if c.run != "" {
+			path, opts.Outcomes = filepath.Join(dir, c.run), path
+		}
+		run, err := trace.Load(t.Context(), []string{path}, opts)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = strings.ReplaceAll(verdicts(run)+" "+warnings(run)+got, tables+string(filepath.Separator), "")
+		}
+		if !strings.HasPrefix(got, c.want) && (err == nil || !strings.Contains(got, c.want)) {
+			t.Errorf("%q: got %s, want %s", c.table, got, c.want)
+		}
+	}
+}

@@ -65,7 +65,7 @@ type entry struct {
 
 // addReports gives the attempts the outcomes that the input's own files hold,
 // and adds the tasks of which there is no transcript.
-func (r *Run) addReports(files []*file) error {
+func (r *Run) addReports(files []*file, opts *Options) error {
 	var reports []*file
 	entries := map[string][]*entry{}
 	transcripts := len(r.Attempts) > 0
@@ -73,12 +73,16 @@ func (r *Run) addReports(files []*file) error {
 		switch {
 		case f.results == nil:
 		case f.results.Shape == outcome.Table && transcripts:
-			if err := r.applyOutcomes(f.results); err != nil {
+			if err := r.applyOutcomes(f.results, opts); err != nil {
 				return err
 			}
 		default:
 			reports = append(reports, f)
-			for _, row := range f.results.Rows {
+			rows, err := r.runColumnOf(f.results, opts).rowsAsRun(r)
+			if err != nil {
+				return err
+			}
+			for _, row := range rows {
 				task := Signature(cmp.Or(row.Task, row.Attempt))
 				entries[task] = append(entries[task], &entry{Row: row, report: f})
 			}
