@@ -3,19 +3,18 @@ package abtest
 import (
 	"slices"
 
-	"github.com/repick/repick/internal/outcome"
 	"github.com/repick/repick/trace"
 )
 
 // saysSuccessesOnly reports whether a run was read from a file that leaves failures out.
 func saysSuccessesOnly(run *trace.Run) bool {
-	return slices.ContainsFunc(run.Skipped, func(p trace.Problem) bool { return p.Reason == outcome.LeavesFailuresOut })
+	return slices.ContainsFunc(run.Skipped, func(p trace.Problem) bool { return p.Kind == trace.SuccessesOnly })
 }
 
 // successesOnly reports whether a run seems to leave its failures out, as a
 // leaderboard's list does. The pairs are then chosen by their outcome, and no
-// test of it is valid. A recorded run no longer tells what file it came from,
-// so the sign is a run without one failure that has gaps where they would be.
+// test of it is valid. Where the run does not say that it came from such a list,
+// the sign is a run without one failure that has gaps where they would be.
 func (a *arm) successesOnly(unlisted int) bool {
 	unknown, transcripts := 0, false
 	for _, t := range a.tasks {

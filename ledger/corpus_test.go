@@ -22,7 +22,8 @@ func eachFolder(t *testing.T, test func(t *testing.T, dir string, run *trace.Run
 			continue
 		}
 		found++
-		run.Skipped = nil // what was not read is reported when recording, and not kept
+		// What was not read is reported when recording, and not kept.
+		run.Skipped = slices.DeleteFunc(run.Skipped, func(p trace.Problem) bool { return p.Kind != trace.SuccessesOnly })
 		t.Run(filepath.ToSlash(dir[len(root)+1:]), func(t *testing.T) { test(t, dir, run) })
 	}
 	if found == 0 {

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/repick/repick/internal/words"
-	"github.com/repick/repick/trace"
 )
 
 // encodeAll gives the attempts their lines, on every core: masking is most of
@@ -21,7 +20,7 @@ func (r *recording) encodeAll(attempts []*stored) error {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, a := range attempts {
 		group.Go(func() (err error) {
-			if a.lines, err = r.encode(&a.Attempt, a.policy); err != nil {
+			if a.lines, err = r.encode(a); err != nil {
 				return fmt.Errorf("task %q: %w", words.Short(a.Task, 40), err)
 			}
 			return nil
@@ -30,13 +29,13 @@ func (r *recording) encodeAll(attempts []*stored) error {
 	return group.Wait()
 }
 
-func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, error) {
+func (r *recording) encode(a *stored) ([][]byte, error) {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
-	h := newHeader(r.id, a, policy)
+	h := newHeader(r.id, a)
 	if !a.IsExport() {
-		line := attemptLine{h, a.Task, a.Outcome, a.Totals, slices.Clone(a.Sessions)}
+		line := attemptLine{h, a.Task, a.Named, a.Outcome, a.Totals, slices.Clone(a.Sessions)}
 		line.Kind = attemptKind
 		for i := range line.Sessions {
 			line.Sessions[i].Calls = nil // each gets a line of its own, masked
@@ -51,8 +50,8 @@ func (r *recording) encode(a *trace.Attempt, policy *policyNote) ([][]byte, erro
 			if call.Decision != nil && a.Task != h.TaskSig {
 				line.Task = a.Task
 			}
-			if call.Decision != nil && a.Outcome.Score != nil {
-				line.Scored = &a.Outcome
+			if call.Decision != nil && (a.Outcome.Score != nil || a.Outcome.Source != "") {
+				line.Given = &a.Outcome
 			}
 			if err := enc.Encode(line); err != nil {
 				return nil, err

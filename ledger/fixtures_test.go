@@ -99,3 +99,34 @@ func picks(run *trace.Run) []string {
 	}
 	return picks
 }
+
+// table writes an outcome file with the rows.
+func table(t *testing.T, rows string) string {
+	t.Helper()
+	return write(t, filepath.Join(t.TempDir(), "o.csv"), "task,resolved,score\n"+rows)
+}
+
+// outcomes shows each attempt of the run r as its task and outcome: "a=true b=0.5 c=".
+func outcomes(t *testing.T, l *ledger.Ledger) string {
+	t.Helper()
+	var all []string
+	for _, a := range must(l.Read("r"))(t).Attempts {
+		text := a.Task + "="
+		if a.Outcome.Resolved != nil {
+			text += fmt.Sprint(*a.Outcome.Resolved)
+		}
+		if a.Outcome.Score != nil {
+			text += fmt.Sprint(*a.Outcome.Score)
+		}
+		all = append(all, text)
+	}
+	return strings.Join(all, " ")
+}
+
+// warned checks that the receipt's warnings hold the text, and that there are none if it is empty.
+func warned(t *testing.T, receipt *ledger.Receipt, want string) {
+	t.Helper()
+	if got := strings.Join(receipt.Warnings, "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+		t.Errorf("warnings %q, want %q", got, want)
+	}
+}

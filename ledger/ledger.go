@@ -1,7 +1,8 @@
 // Package ledger keeps runs on disk, since agents delete their transcripts.
 //
-// Call [Open], then [Ledger.RecordFiles] or [Ledger.Record] to store a run, and [Ledger.Load] to turn a
-// run id or a path into one. A run read back compares exactly as its files do.
+// Call [Open], then [Ledger.RecordFiles] or [Ledger.Record] to store a run,
+// [Ledger.Amend] to correct its outcomes, and [Ledger.Load] to turn a run id or
+// a path into a run. A run read back compares exactly as its files do.
 // The ledger holds no tool output, and secrets in commands and prompts are masked.
 //
 // A ledger written by a release of this module opens in every later one.

@@ -29,6 +29,8 @@ type header struct {
 	// Attempt is the attempt's id. An export's decisions have none.
 	Attempt string      `json:"attempt,omitempty"`
 	Policy  *policyNote `json:"policy,omitempty"`
+	// SuccessesOnly is the list without failures that the run was read with when the task got its outcome.
+	SuccessesOnly string `json:"successes_only,omitempty"`
 }
 
 type policyNote struct {
@@ -50,8 +52,8 @@ type decisionLine struct {
 	Pick   string       `json:"pick"`
 	Class  string       `json:"class"`
 	Status trace.Status `json:"status"`
-	// Scored is the outcome of an export's task that was given a score, which its steps cannot say.
-	Scored *trace.Outcome `json:"task_outcome,omitempty"`
+	// Given is the outcome that an export's task was given, which counts before that of its steps.
+	Given *trace.Outcome `json:"task_outcome,omitempty"`
 
 	Session  int      `json:"session,omitempty"` // index in the attempt line's sessions
 	ID       string   `json:"id,omitempty"`
@@ -75,13 +77,14 @@ type stepOutcome struct {
 type attemptLine struct {
 	header
 	Task     string          `json:"task"`
+	Named    bool            `json:"named,omitempty"`
 	Outcome  trace.Outcome   `json:"outcome"`
 	Totals   trace.Usage     `json:"totals"`
 	Sessions []trace.Session `json:"sessions"`
 }
 
-func newHeader(id string, a *trace.Attempt, policy *policyNote) header {
-	h := header{RunID: id, Version: formatVersion, TaskSig: trace.Signature(a.Task), Attempt: a.ID, Policy: policy}
+func newHeader(id string, a *stored) header {
+	h := header{RunID: id, Version: formatVersion, TaskSig: trace.Signature(a.Task), Attempt: a.ID, Policy: a.policy, SuccessesOnly: a.list}
 	if len(a.Sessions) > 0 {
 		h.Agent = a.Sessions[0].Agent
 	}
@@ -104,7 +107,7 @@ func newDecisionLine(h header, session int, call trace.Call, rules *capability.R
 		return line
 	}
 	// The attempt line has these once: a whole prompt, the tools on offer, the policy.
-	line.TaskSig, line.Policy = words.Short(h.TaskSig, summaryLength), nil
+	line.TaskSig, line.Policy, line.SuccessesOnly = words.Short(h.TaskSig, summaryLength), nil, ""
 	line.Session, line.ID, line.Settled, line.Line = session, call.ID, call.Settled, call.Line
 	line.Shell, line.Also, line.ExitCode = call.Shell, call.Also, call.ExitCode
 	if call.Command != call.Args {

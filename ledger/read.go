@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,25 +11,39 @@ import (
 	"strings"
 
 	"github.com/repick/repick/internal/input"
+	"github.com/repick/repick/internal/outcome"
 	"github.com/repick/repick/trace"
 )
 
 // contents is what a run's files hold.
 type contents struct {
 	files     int
-	decisions [][]byte // the lines of exports, as they were written
-	// scored holds the outcomes of exports' tasks by signature, as their last lines give them.
-	scored   map[string]*trace.Outcome
-	attempts []*stored
-	byID     map[string]*stored
-	blocked  []string
+	decisions [][]byte               // the lines of exports, as they were written
+	exports   map[string]*exportTask // by signature
+	attempts  []*stored
+	byID      map[string]*stored
+	blocked   []string
 }
 
 // A stored attempt keeps its lines, so that writing it again changes no byte.
 type stored struct {
 	trace.Attempt
 	policy *policyNote
+	list   string // see header.SuccessesOnly
 	lines  [][]byte
+}
+
+// An exportTask is what the lines of exports say of one task.
+type exportTask struct {
+	lines    []int // indexes in decisions
+	resolved bool  // by any step
+	// given and list are as the last line has them.
+	given *trace.Outcome
+	list  string
+}
+
+func (t *exportTask) outcome() trace.Outcome {
+	return *cmp.Or(t.given, &trace.Outcome{Resolved: new(t.resolved)})
 }
 
 func (c *contents) read(path string) error {
@@ -76,13 +91,13 @@ func (c *contents) add(line []byte) error {
 	}
 	switch {
 	case h.Attempt == "":
-		return c.addExport(h.TaskSig, line)
+		return c.addExport(h, line)
 	case h.Kind == attemptKind:
 		var a attemptLine
 		if err := json.Unmarshal(line, &a); err != nil {
 			return fmt.Errorf("damaged attempt: %w", err)
 		}
-		c.put(&stored{trace.Attempt{ID: h.Attempt, Task: a.Task, Outcome: a.Outcome, Totals: a.Totals, Sessions: a.Sessions}, h.Policy, [][]byte{line}})
+		c.put(&stored{trace.Attempt{ID: h.Attempt, Task: a.Task, Named: a.Named, Outcome: a.Outcome, Totals: a.Totals, Sessions: a.Sessions}, h.Policy, h.SuccessesOnly, [][]byte{line}})
 	default:
 		var d decisionLine
 		if err := json.Unmarshal(line, &d); err != nil {
@@ -98,17 +113,22 @@ func (c *contents) add(line []byte) error {
 	return nil
 }
 
-func (c *contents) addExport(task string, line []byte) error {
+func (c *contents) addExport(h header, line []byte) error {
 	var d struct {
-		Scored *trace.Outcome `json:"task_outcome"`
+		Given *trace.Outcome  `json:"task_outcome"`
+		Step  json.RawMessage `json:"outcome"`
 	}
 	if err := json.Unmarshal(line, &d); err != nil {
 		return fmt.Errorf("damaged decision: %w", err)
 	}
-	if c.scored == nil {
-		c.scored = map[string]*trace.Outcome{}
+	if c.exports == nil {
+		c.exports = map[string]*exportTask{}
 	}
-	c.scored[task], c.decisions = d.Scored, append(c.decisions, line)
+	signature := trace.Signature(h.TaskSig)
+	task := cmp.Or(c.exports[signature], &exportTask{})
+	task.resolved = task.resolved || string(valueOf(d.Step, "resolved")) == "true"
+	task.lines, task.given, task.list = append(task.lines, len(c.decisions)), d.Given, h.SuccessesOnly
+	c.exports[signature], c.decisions = task, append(c.decisions, line)
 	return nil
 }
 
@@ -129,15 +149,19 @@ func (c *contents) run(id string) (*trace.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	list := ""
 	for i, a := range exports.Attempts {
-		if scored := c.scored[trace.Signature(a.Task)]; scored != nil {
-			exports.Attempts[i].Outcome = *scored
+		if task := c.exports[trace.Signature(a.Task)]; task != nil {
+			exports.Attempts[i].Outcome, list = *cmp.Or(task.given, &a.Outcome), cmp.Or(list, task.list)
 		}
 	}
 	slices.Sort(c.blocked)
 	run := &trace.Run{ID: id, Attempts: exports.Attempts, Blocked: slices.Compact(c.blocked)}
 	for _, a := range c.attempts {
-		run.Attempts = append(run.Attempts, a.Attempt)
+		run.Attempts, list = append(run.Attempts, a.Attempt), cmp.Or(list, a.list)
+	}
+	if list != "" {
+		run.Skipped = []trace.Problem{{Kind: trace.SuccessesOnly, File: list, Reason: outcome.LeavesFailuresOut}}
 	}
 	return run, run.Apply(nil) // sessions that were recorded one by one may share a file's name
 }

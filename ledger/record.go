@@ -36,13 +36,14 @@ type Receipt struct {
 	// Updated counts the attempts that the run had already.
 	Updated  int      `json:"updated"`
 	Warnings []string `json:"warnings,omitempty"`
-	// Skipped is what [Ledger.RecordFiles] passed over.
+	// Skipped is what [Ledger.RecordFiles] or [Ledger.Amend] passed over.
 	Skipped []trace.Problem `json:"-"`
 }
 
 // Record adds a run's attempts to the run of that id, all or nothing. An
 // export's decisions are always further steps. Any other attempt whose id is
-// there already is brought up to date.
+// there already is brought up to date. It keeps a name or an outcome that the
+// user gave unless the run gives it again, and the receipt warns of each change.
 //
 // To count once what a fork shares with a session that was recorded before,
 // read the transcripts with [trace.Options.Earlier] set to the recorded run.
@@ -67,16 +68,14 @@ func (l *Ledger) Record(ctx context.Context, id string, run *trace.Run, opts *Op
 		r.policy = &policyNote{r.opts.Blocked, r.opts.Evidence}
 	}
 	err := atomicfile.Locked(ctx, l.path(id), func() error {
-		var older contents
-		for _, err := range []error{older.read(l.olderPath(id)), r.read(l.path(id))} {
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
+		older, err := r.open(l)
+		if err != nil {
+			return err
 		}
 		if err := r.refuseCopies(run); err != nil {
 			return err
 		}
-		if err := r.merge(run, older.decisions); err != nil {
+		if err := r.merge(run, older); err != nil {
 			return err
 		}
 		return atomicfile.Replace(l.path(id), r.write)
@@ -93,30 +92,54 @@ type recording struct {
 	id      string
 	opts    Options
 	policy  *policyNote
+	changes changes
 	receipt Receipt
 }
 
-func (r *recording) merge(run *trace.Run, older [][]byte) error {
+// open reads the run's file, and returns what the older place holds.
+func (r *recording) open(l *Ledger) (*contents, error) {
+	var older contents
+	for _, err := range []error{older.read(l.olderPath(r.id)), r.read(l.path(r.id))} {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return &older, nil
+}
+
+// successesOnly returns the last list without failures that the run was read with, or "".
+func successesOnly(run *trace.Run) (file string) {
+	for _, p := range run.Skipped {
+		if p.Kind == trace.SuccessesOnly {
+			file = cmp.Or(p.File, run.ID, "-")
+		}
+	}
+	return file
+}
+
+func (r *recording) merge(run *trace.Run, older *contents) error {
 	known := map[string]bool{}
-	for _, line := range slices.Concat(older, r.decisions) {
+	for _, line := range slices.Concat(older.decisions, r.decisions) {
 		known[stepKey(line)] = true
 	}
 	var added []*stored
-	for _, a := range run.Attempts {
-		a, policy := r.prepared(a), r.policy
+	list := successesOnly(run)
+	for _, attempt := range run.Attempts {
+		a := &stored{Attempt: r.prepared(attempt), policy: r.policy}
+		if a.Outcome.Known() {
+			a.list = list
+		}
 		r.receipt.Attempts++
 		r.receipt.Calls += countCalls(a.Sessions...)
-		if old := r.byID[a.ID]; old != nil && !a.IsExport() {
+		if added = append(added, a); a.IsExport() {
+			r.continueExport(a, older)
+			continue
+		}
+		if old := r.byID[a.ID]; old != nil {
 			r.receipt.Updated++
-			if a = r.update(old.Attempt, a); countCalls(a.Sessions...) == countCalls(old.Sessions...) {
-				// No call was made under today's policy.
-				policy = old.policy
-				keepOffered(a.Sessions, old.Sessions)
-			}
+			r.continueAttempt(a, old)
 		}
-		if added = append(added, &stored{Attempt: a, policy: policy}); !a.IsExport() {
-			r.put(&stored{Attempt: a, policy: policy})
-		}
+		r.put(new(*a))
 	}
 	if err := r.encodeAll(added); err != nil {
 		return err
@@ -133,6 +156,7 @@ func (r *recording) merge(run *trace.Run, older [][]byte) error {
 			}
 		}
 	}
+	r.receipt.Warnings = append(r.receipt.Warnings, r.changes.warnings(r.id)...)
 	if repeated > 0 {
 		r.warnf("run %s already had the same content for %s; they now count twice", r.id, words.Count(repeated, "step"))
 	}
@@ -143,11 +167,12 @@ func (r *recording) warnf(format string, args ...any) {
 	r.receipt.Warnings = append(r.receipt.Warnings, fmt.Sprintf(format, args...))
 }
 
-// stepKey is the content of an export's step, whoever wrote the line.
+// stepKey is the content of an export's step, whoever wrote the line. It leaves
+// out whether the step resolved its task, which an outcome file can change.
 func stepKey(line []byte) string {
 	var d decisionLine
 	_ = json.Unmarshal(line, &d) // a field that is spelled oddly only makes the line unlike others
-	return fmt.Sprintln(d.TaskSig, d.StepIdx, d.Tool, d.ArgSummary, *cmp.Or(d.Outcome.Resolved, new(false)),
+	return fmt.Sprintln(d.TaskSig, d.StepIdx, d.Tool, d.ArgSummary,
 		*cmp.Or(d.Outcome.Secs, new(0.0)), *cmp.Or(d.Outcome.Tokens, new(int64(0))))
 }
 

@@ -80,16 +80,16 @@ func TestAnExportKeepsItsScore(t *testing.T) {
 	l, scores := ledger.Open(t.TempDir()), write(t, filepath.Join(t.TempDir(), "scores.csv"), "task,score\nRefactor auth module,0.25\n")
 	paths, read := []string{"../examples/claude-code-trace.jsonl"}, &trace.Options{Outcomes: scores}
 	must(l.RecordFiles(t.Context(), "r", paths, read, nil))(t)
-	outcomes := func(run *trace.Run) map[string]trace.Outcome {
+	byTask := func(run *trace.Run) map[string]trace.Outcome {
 		all := map[string]trace.Outcome{}
 		for _, a := range run.Attempts {
 			all[a.Task] = a.Outcome
 		}
 		return all
 	}
-	got := outcomes(must(l.Read("r"))(t))
-	same(t, outcomes(must(trace.Load(t.Context(), paths, read))(t)), got)
-	same(t, trace.Outcome{Score: new(0.25)}, got["Refactor auth module"])
+	got := byTask(must(l.Read("r"))(t))
+	same(t, byTask(must(trace.Load(t.Context(), paths, read))(t)), got)
+	same(t, trace.Outcome{Score: new(0.25), Source: trace.FromTable}, got["Refactor auth module"])
 }
 
 func TestAPolicyIsNotedOnlyForWorkDoneSinceTheLastRecording(t *testing.T) {

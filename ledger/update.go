@@ -9,9 +9,36 @@ import (
 	"github.com/repick/repick/trace"
 )
 
+// continueAttempt makes a new reading of an attempt fit to replace the stored one.
+func (r *recording) continueAttempt(a, old *stored) {
+	if a.Attempt = r.update(old.Attempt, a.Attempt); countCalls(a.Sessions...) == countCalls(old.Sessions...) {
+		// No call was made under today's policy.
+		a.policy = old.policy
+		keepOffered(a.Sessions, old.Sessions)
+	}
+	if r.changes.keepGiven(&old.Attempt, &a.Attempt) {
+		a.list = old.list
+	}
+}
+
+// continueExport makes further steps of a task carry on the outcome that it was given.
+func (r *recording) continueExport(a *stored, older *contents) {
+	signature := trace.Signature(a.Task)
+	task := cmp.Or(r.exports[signature], older.exports[signature])
+	if task == nil {
+		return
+	}
+	if task.resolved && a.Outcome.Source == "" && a.Outcome.Score == nil {
+		a.Outcome.Resolved = new(true) // by an earlier step
+	}
+	if r.changes.keepGiven(&trace.Attempt{Task: a.Task, Outcome: task.outcome()}, &a.Attempt) {
+		a.list = task.list
+	}
+}
+
 // update brings a stored attempt up to date. Whatever the new reading lacks is
 // kept, because the ledger may be its only copy: a subagent whose file is
-// gone, the original of a fork, an outcome given earlier.
+// gone, or the original of a fork.
 func (r *recording) update(old, fresh trace.Attempt) trace.Attempt {
 	merged, whole := fresh, true
 	merged.Sessions = slices.Clone(old.Sessions)
@@ -33,21 +60,20 @@ func (r *recording) update(old, fresh trace.Attempt) trace.Attempt {
 			merged.Sessions[at] = s
 		}
 	}
-	if !fresh.Outcome.Known() || fresh.Outcome.Assumed {
-		if old.Outcome.Known() && !old.Outcome.Assumed {
-			merged.Outcome.Resolved, merged.Outcome.Score, merged.Outcome.Assumed = old.Outcome.Resolved, old.Outcome.Score, false
-		}
-	}
 	if whole && len(seen) == len(old.Sessions) {
 		merged.Sessions = fresh.Sessions
 		return merged
 	}
 	slices.SortStableFunc(merged.Sessions, func(a, b trace.Session) int { return cmp.Compare(min(len(a.Parent), 1), min(len(b.Parent), 1)) })
 	if len(fresh.Sessions) == 0 || merged.Sessions[0].ID != fresh.Sessions[0].ID {
-		merged.Task = old.Task
+		merged.Task, merged.Named = old.Task, old.Named
 	}
 	if len(fresh.Sessions) == 0 || fresh.Sessions[0].Parent != "" {
 		merged.Outcome.CutOff = old.Outcome.CutOff
+	}
+	// A guess from part of the record does not hold for a longer one, or for one that was cut off.
+	if o := merged.Outcome; o.Assumed && (!whole || o.CutOff != fresh.Outcome.CutOff) {
+		merged.Outcome = trace.Outcome{CutOff: o.CutOff}
 	}
 	merged.Totals = merged.SumSessions()
 	return merged

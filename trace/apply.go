@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,7 +26,7 @@ func (r *Run) Apply(opts *Options) error {
 func (r *Run) apply(o *Options) error {
 	for i := range r.Attempts {
 		if a := &r.Attempts[i]; len(a.Sessions) > 0 && !a.IsExport() && !a.isSplit() {
-			a.Task = cmp.Or(o.taskIn(a.Sessions[0].File), a.Task)
+			a.name(o.taskIn(a.Sessions[0].File))
 		}
 	}
 	if !o.walking {

@@ -65,7 +65,7 @@ func familiesOf(parts []*part, opts *Options) []*family {
 		root := rootOf(p, byID, opts)
 		// An origin that is not in the input still binds its subagents together.
 		absent := root.Parent
-		if _, known := earlier[root.ForkOf]; known && absent == "" {
+		if _, known := earlier[root.ForkOf]; known && absent == "" && !opts.namedApart(root.ID, root.ForkOf) {
 			absent = root.ForkOf
 		}
 		fam := cmp.Or(byRoot[root], byAbsent[absent])
@@ -98,7 +98,7 @@ func rootOf(p *part, byID map[string][]*part, opts *Options) *part {
 				next = candidate
 			}
 		}
-		if next == nil || slices.Contains(path, next) || p.Parent == "" && statedTask(p, opts) != statedTask(next, opts) && p.active() {
+		if next == nil || slices.Contains(path, next) || p.Parent == "" && p.active() && opts.setsApart(p, next) {
 			break
 		}
 		if p.Parent != "" {
@@ -121,6 +121,7 @@ func shared(a, b string) int {
 func (fam *family) attempt(opts *Options) Attempt {
 	root := fam.parts[0]
 	a := Attempt{ID: fam.id, Task: taskOf(root, opts), Outcome: Outcome{Resolved: root.raw.Resolved, Score: root.raw.Score}}
+	a.name(opts.taskIn(root.File))
 	for i, p := range fam.parts {
 		if i > 0 && !p.active() {
 			continue

@@ -103,7 +103,7 @@ func (j *judging) folder(dir string, transcripts []string) error {
 		case len(attempts) > 1:
 			j.shared = append(j.shared, transcript)
 		default:
-			attempts[0].setOutcome(verdict)
+			attempts[0].setOutcome(verdict, FromJudge)
 			j.ratings[words.Short(written, 20)] = true
 			if j.applied++; *cmp.Or(verdict.Resolved, new(false)) {
 				j.passed++

@@ -69,7 +69,9 @@ func (r *Run) continueFrom(earlier *Run) error {
 
 // completes reports whether a is the transcript or the outcome that old lacks.
 func completes(a, old Attempt, onlyOutcomes bool) bool {
-	if a.Outcome.Known() && old.Outcome.Known() && !old.Outcome.Assumed && !a.verdict().Equal(old.verdict()) {
+	// An outcome that the user gave corrects the other, so it is no sign of another attempt.
+	corrected := len(a.Sessions) > 0 && (a.Outcome.Source != "" || old.Outcome.Source != "")
+	if a.Outcome.Known() && old.Outcome.Known() && !old.Outcome.Assumed && !corrected && !a.verdict().Equal(old.verdict()) {
 		return false
 	}
 	if len(a.Sessions) > 0 {

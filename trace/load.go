@@ -58,14 +58,21 @@ func assemble(id string, files []*file, opts *Options) (*Run, error) {
 	run := merge(rest, newCopies(opts.Earlier, files...), opts)
 	run.ID = id
 	run.addTrials(trials, opts)
-	if err := run.addReports(rest, opts); err != nil {
+	if opts.Earlier != nil {
+		run.numberRepeats()
+		run.keepNames(opts.Earlier)
+	}
+	lone, err := run.addReports(rest, opts)
+	if err != nil {
 		return nil, err
 	}
-	run.numberRepeats()
-	if opts.Earlier != nil {
-		return run, run.continueFrom(opts.Earlier)
+	if run.numberRepeats(); opts.Earlier == nil {
+		return run, nil
 	}
-	return run, nil
+	if err := run.continueFrom(opts.Earlier); err != nil {
+		return nil, err
+	}
+	return run, run.refusePhantoms(lone, opts.Earlier)
 }
 
 // Parse reads one transcript or export from r, as [Load] does from a file.

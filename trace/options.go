@@ -32,7 +32,8 @@ type Options struct {
 	// Assume guesses the outcomes that are still unknown. See [AssumeResolved].
 	Assume func(Attempt) (resolved, ok bool)
 	// Earlier holds sessions that were read before. What a fork in the input
-	// repeats of them is a copy. Its ID is what a table's column "run" may call the input.
+	// repeats of them is a copy, and they keep the names that the user gave them.
+	// Its ID is what a table's column "run" may call the input.
 	Earlier *Run
 	// Stdin is read for the path "-". The default is os.Stdin. If the context
 	// ends first, a read may still be waiting until the caller closes it.
@@ -43,7 +44,8 @@ type Options struct {
 	Progress func(read, total int64)
 
 	walking bool
-	paths   []string // that the run is read from
+	heads   map[string]*Attempt // of Earlier
+	paths   []string            // that the run is read from
 }
 
 // AssumeResolved is an [Options.Assume] that takes every task as resolved.
@@ -59,6 +61,9 @@ func (o *Options) checked() (Options, error) {
 		if _, err := outcome.ParseRule(opts.OutcomeFrom); err != nil {
 			return opts, err
 		}
+	}
+	if opts.Earlier != nil {
+		opts.heads = headsOf(opts.Earlier)
 	}
 	var err error
 	opts.Agent, err = formats.AgentNamed(opts.Agent)

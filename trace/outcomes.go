@@ -16,14 +16,14 @@ func (a Attempt) verdict() outcome.Verdict {
 	return outcome.Verdict{Resolved: a.Outcome.Resolved, Score: a.Outcome.Score}
 }
 
-func (a *Attempt) setOutcome(v outcome.Verdict) {
+func (a *Attempt) setOutcome(v outcome.Verdict, source OutcomeSource) {
 	// An export keeps its outcome in its lines.
 	if a.IsExport() && v.Resolved != nil && *v.Resolved != *cmp.Or(a.Outcome.Resolved, new(false)) {
 		for call := range a.Calls() {
 			call.Decision.Resolved = *v.Resolved
 		}
 	}
-	a.Outcome.Resolved, a.Outcome.Score, a.Outcome.Assumed = v.Resolved, v.Score, false
+	a.Outcome = Outcome{Resolved: v.Resolved, Score: v.Score, Source: source, CutOff: a.Outcome.CutOff}
 }
 
 // A taskIndex finds the attempts that a row of an outcome file is about.
@@ -151,7 +151,7 @@ func (r *Run) applyOutcomes(f *outcome.File, o *Options) error {
 	for i := range r.Attempts {
 		a := &r.Attempts[i]
 		if row := cmp.Or(given[target{a, true}], given[target{a, false}]); row.Known() {
-			a.setOutcome(row.Verdict)
+			a.setOutcome(row.Verdict, FromTable)
 		}
 	}
 	switch {

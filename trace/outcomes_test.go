@@ -31,7 +31,7 @@ func verdicts(run *trace.Run) string {
 func warnings(run *trace.Run) string {
 	var all []string
 	for _, p := range run.Skipped {
-		if p.Kind == trace.Unapplied {
+		if p.Kind == trace.Unapplied || p.Kind == trace.SuccessesOnly {
 			all = append(all, p.String())
 		}
 	}

@@ -64,8 +64,9 @@ type entry struct {
 }
 
 // addReports gives the attempts the outcomes that the input's own files hold,
-// and adds the tasks of which there is no transcript.
-func (r *Run) addReports(files []*file, opts *Options) error {
+// and adds the tasks of which there is no transcript. It returns the entries
+// of those, which are the run's last attempts.
+func (r *Run) addReports(files []*file, opts *Options) ([]*entry, error) {
 	var reports []*file
 	entries := map[string][]*entry{}
 	transcripts := len(r.Attempts) > 0
@@ -74,13 +75,13 @@ func (r *Run) addReports(files []*file, opts *Options) error {
 		case f.results == nil:
 		case f.results.Shape == outcome.Table && transcripts:
 			if err := r.applyOutcomes(f.results, opts); err != nil {
-				return err
+				return nil, err
 			}
 		default:
 			reports = append(reports, f)
-			rows, err := r.runColumnOf(f.results, opts).rowsAsRun(r)
+			rows, err := r.runColumnOf(f.results, opts).rowsAsRun()
 			if err != nil {
-				return err
+				return nil, err
 			}
 			for _, row := range rows {
 				task := Signature(cmp.Or(row.Task, row.Attempt))
@@ -95,20 +96,22 @@ func (r *Run) addReports(files []*file, opts *Options) error {
 		}
 	}
 	places := placesOf(reports)
-	var lone []Attempt
+	var lone []*entry
 	for _, task := range slices.Sorted(maps.Keys(entries)) {
 		r.credit(attempts[task], entries[task], places)
-		lone = append(lone, loneAttempts(entries[task], len(attempts[task]))...)
+		lone = append(lone, loneEntries(entries[task], len(attempts[task]))...)
 	}
-	r.Attempts = append(r.Attempts, lone...)
+	for _, e := range lone {
+		r.Attempts = append(r.Attempts, e.attempt())
+	}
 	if len(reports) > 0 && !slices.ContainsFunc(reports, func(f *file) bool { return f.results.Shape != outcome.ResolvedOnly }) {
 		r.warnOfUnlisted(reports[0].results)
 	}
-	return nil
+	return lone, nil
 }
 
 func (r *Run) warnOfUnlisted(f *outcome.File) {
-	r.warn(f.Path, 0, outcome.LeavesFailuresOut)
+	r.Skipped = append(r.Skipped, Problem{Kind: SuccessesOnly, File: f.Path, Reason: outcome.LeavesFailuresOut})
 }
 
 // listedAs finds the signature under which reports list an attempt: that of its
@@ -138,7 +141,9 @@ func (r *Run) credit(attempts []*Attempt, entries []*entry, places reportPlaces)
 	for i, a := range attempts {
 		for _, e := range entries {
 			if len(a.Sessions) > 0 && places.isNearest(e.report, a.Sessions[0].File) {
-				a.Task, e.used = cmp.Or(e.Task, a.Task), true
+				if e.used = true; !a.Named {
+					a.Task = cmp.Or(e.Task, a.Task)
+				}
 				speakers[i] = append(speakers[i], e)
 				claims[e]++
 			}
@@ -154,7 +159,7 @@ func (r *Run) credit(attempts []*Attempt, entries []*entry, places reportPlaces)
 		case other >= 0:
 			r.warn(own[0].report.path, 0, "disagrees with %s about %s, so its outcome is unknown; remove the stale report", own[other].report.path, a.Task)
 		default:
-			a.setOutcome(own[0].Verdict)
+			a.setOutcome(own[0].Verdict, "")
 		}
 	}
 }
@@ -187,23 +192,31 @@ func (places reportPlaces) isNearest(report *file, transcript string) bool {
 	return next < 0 || !places[reportPlace{report.results.Shape, transcript[:n+next+1]}]
 }
 
-// loneAttempts returns the attempts at a task that have no transcript. Entries
+// loneEntries returns the entries for a task that have no transcript. Entries
 // of one shape are repeats, and those of other shapes tell the same again.
-func loneAttempts(entries []*entry, transcripts int) []Attempt {
+func loneEntries(entries []*entry, transcripts int) []*entry {
 	shape := slices.MinFunc(entries, func(a, b *entry) int { return cmp.Compare(a.report.results.Shape, b.report.results.Shape) }).report.results.Shape
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.report.results.Shape != shape })
-	var attempts []Attempt
+	var lone []*entry
 	for _, e := range entries {
-		if e.used || len(attempts)+transcripts >= len(entries) {
-			continue
+		if !e.used && len(lone)+transcripts < len(entries) {
+			lone = append(lone, e)
 		}
-		task := masked(cmp.Or(e.Task, e.Attempt))
-		signature := []rune(Signature(task))
-		key := uint32(reader.KeyOf(e.report.real, string(signature), e.Attempt) >> 32)
-		attempts = append(attempts, Attempt{
-			ID: fmt.Sprintf("%s%s%08x", string(signature[:min(len(signature), 60)]), loneMark, key), Task: task,
-			Outcome: Outcome{Resolved: e.Resolved, Score: e.Score}, Totals: Usage{Cost: e.Cost},
-		})
 	}
-	return attempts
+	return lone
+}
+
+// attempt returns the attempt that is known by this entry alone.
+func (e *entry) attempt() Attempt {
+	task := masked(cmp.Or(e.Task, e.Attempt))
+	signature := []rune(Signature(task))
+	key := uint32(reader.KeyOf(e.report.real, string(signature), e.Attempt) >> 32)
+	a := Attempt{
+		ID: fmt.Sprintf("%s%s%08x", string(signature[:min(len(signature), 60)]), loneMark, key), Task: task,
+		Outcome: Outcome{Resolved: e.Resolved, Score: e.Score}, Totals: Usage{Cost: e.Cost},
+	}
+	if e.Known() && e.report.results.Shape == outcome.Table {
+		a.Outcome.Source = FromTable
+	}
+	return a
 }

@@ -21,7 +21,9 @@ type Attempt struct {
 	ID string `json:"id"`
 	// Task is the task's name or wording, with secrets masked. Attempts are at
 	// the same task when its [Signature] is the same.
-	Task    string  `json:"task"`
+	Task string `json:"task"`
+	// Named says that Task is a name that the user gave, with [Options.TaskFrom].
+	Named   bool    `json:"named,omitempty"`
 	Outcome Outcome `json:"outcome,omitzero"`
 	// Totals are as recorded. They are not derived from the calls.
 	Totals   Usage     `json:"totals,omitzero"`
@@ -49,9 +51,20 @@ type Outcome struct {
 	Score *float64 `json:"score,omitempty"`
 	// Assumed says that Resolved is a guess that the user asked for.
 	Assumed bool `json:"assumed,omitempty"`
+	// Source is set if the user gave the outcome, and empty if the input holds it.
+	Source OutcomeSource `json:"source,omitempty"`
 	// CutOff says why the agent stopped before it was done, if it did.
 	CutOff string `json:"cut_off,omitempty"`
 }
+
+// An OutcomeSource says how the user gave an outcome.
+type OutcomeSource string
+
+// The sources. A table counts before a judge, and both before the input's own results.
+const (
+	FromJudge OutcomeSource = "judge" // [Options.OutcomeFrom]
+	FromTable OutcomeSource = "table" // [Options.Outcomes], or a table among the paths
+)
 
 // Known reports whether there is an outcome.
 func (o Outcome) Known() bool { return o.Resolved != nil || o.Score != nil }

@@ -147,7 +147,7 @@ func (c runColumn) warnOfForeign(r *Run, index *taskIndex) {
 
 // rowsAsRun returns the rows that are attempts when the table itself is the
 // run. Two runs' rows for one task must not pass for repeats of it.
-func (c runColumn) rowsAsRun(r *Run) ([]outcome.Row, error) {
+func (c runColumn) rowsAsRun() ([]outcome.Row, error) {
 	if c.numbered() {
 		return c.Rows, nil
 	}

@@ -97,9 +97,10 @@ func (r *Run) addTrials(trials []*trial, opts *Options) {
 func (r *Run) addTrial(t *trial, opts *Options) {
 	info, row := t.result.results.Trial, t.result.results.Rows[0]
 	a := Attempt{
-		ID: info.Name, Task: cmp.Or(opts.taskIn(t.result.path), row.Task, info.Name),
+		ID: info.Name, Task: cmp.Or(row.Task, info.Name),
 		Outcome: Outcome{Resolved: row.Resolved, Score: row.Score, CutOff: info.Exception},
 	}
+	a.name(opts.taskIn(t.result.path))
 	if info.Doubt != "" {
 		r.warn(t.result.path, 0, "%s, so the outcome is unknown", info.Doubt)
 	}

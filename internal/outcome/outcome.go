@@ -61,7 +61,7 @@ const (
 )
 
 // LeavesFailuresOut is the warning that a run gets from a file of the shape
-// ResolvedOnly. A comparison looks for it.
+// ResolvedOnly.
 const LeavesFailuresOut = "lists the resolved tasks and not the failed ones, which stay unknown, " +
 	"so the share resolved is too high; add the tasks' own reports"
 

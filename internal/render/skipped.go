@@ -23,7 +23,7 @@ func Skipped(w io.Writer, problems []trace.Problem) {
 		if counts[p.Kind]++; p.Kind == trace.NotTranscript || p.Kind == trace.NoActivity || counts[p.Kind] > most {
 			continue
 		}
-		if p.Kind == trace.Unapplied {
+		if p.Kind == trace.Unapplied || p.Kind == trace.SuccessesOnly {
 			Warn(w, p.String())
 		} else {
 			Warn(w, "skipped "+p.String())

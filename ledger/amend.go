@@ -1,0 +1,133 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/repick/repick/internal/atomicfile"
+	"github.com/repick/repick/internal/mask"
+	"github.com/repick/repick/internal/words"
+	"github.com/repick/repick/trace"
+)
+
+// Amend applies the options to a recorded run as [trace.Run.Apply] does, and
+// stores the outcomes and names that result, all or nothing. It adds no attempt.
+// The receipt counts the attempts that changed. If there is no run of that id,
+// the error is [io/fs.ErrNotExist].
+func (l *Ledger) Amend(ctx context.Context, id string, opts *trace.Options) (*Receipt, error) {
+	ids, err := l.List()
+	if err = errors.Join(checkID(id), err); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(ids, id) {
+		return nil, notFound{fmt.Sprintf("%s: no such run to give outcomes to%s", id, words.Hint(id, ids))}
+	}
+	r := &recording{id: id}
+	err = atomicfile.Locked(ctx, l.path(id), func() error {
+		older, err := r.open(l)
+		if err != nil {
+			return err
+		}
+		run, err := l.Read(id)
+		if err != nil {
+			return err
+		}
+		before := slices.Clone(run.Attempts)
+		if err := run.Apply(opts); err != nil {
+			return err
+		}
+		switch touched, err := r.amend(before, run, older); {
+		case errors.Is(err, errOlderPlace):
+			return fmt.Errorf("%s is only read, never written; move its lines to %s first", l.olderPath(id), l.path(id))
+		case err != nil || !touched:
+			return err
+		}
+		return atomicfile.Replace(l.path(id), r.write)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%w; nothing was recorded", err)
+	}
+	r.receipt.Warnings = r.changes.warnings(id)
+	return &r.receipt, nil
+}
+
+// amend takes over what the options changed in the run, and reports whether there was anything.
+func (r *recording) amend(before []trace.Attempt, run *trace.Run, older *contents) (touched bool, err error) {
+	r.receipt.Skipped = run.Skipped
+	list := successesOnly(run)
+	for i := range run.Attempts {
+		old, a := &before[i], &run.Attempts[i]
+		if a.Task != old.Task {
+			a.Task = mask.Text(a.Task)
+		}
+		changed := a.Task != old.Task || !verdictOf(a.Outcome).Equal(verdictOf(old.Outcome)) || a.Outcome.Assumed != old.Outcome.Assumed
+		if changed {
+			r.receipt.Attempts++
+			r.receipt.Updated++
+			r.changes.note(old, a)
+		}
+		// An outcome that is only confirmed still becomes one that the user gave.
+		if !changed && a.Named == old.Named && a.Outcome.Source == old.Outcome.Source && (list == "" || !a.Outcome.Known()) {
+			continue
+		}
+		switch task := trace.Signature(a.Task); {
+		case a.IsExport() && older.exports[task] != nil || !a.IsExport() && r.byID[a.ID] == nil:
+			err = errOlderPlace
+		case !a.IsExport():
+			err = r.byID[a.ID].amend(a, list)
+		case r.exports[task] == nil:
+			err = fmt.Errorf("the lines of task %s have another task_sig than %q; mend them", label(a), words.Short(task, 60))
+		default:
+			err = r.amendExport(r.exports[task], a.Outcome, list)
+		}
+		if touched = true; err != nil {
+			return false, err
+		}
+	}
+	return touched, nil
+}
+
+var errOlderPlace = errors.New("the attempt is in the older place")
+
+func (s *stored) amend(a *trace.Attempt, list string) (err error) {
+	fields := []field{{"outcome", a.Outcome}}
+	if list != "" {
+		fields = append(fields, field{"successes_only", list})
+	}
+	if a.Named {
+		signature := trace.Signature(a.Task)
+		fields = append(fields, field{"task_sig", signature}, field{"task", a.Task}, field{"named", true})
+		for i := 1; i < len(s.lines) && signature != trace.Signature(s.Task); i++ {
+			if s.lines[i], err = withFields(s.lines[i], field{"task_sig", words.Short(signature, summaryLength)}); err != nil {
+				return err
+			}
+		}
+	}
+	s.lines[0], err = withFields(s.lines[0], fields...)
+	return err
+}
+
+// amendExport changes the steps too, as an outcome file does to an export that is being read.
+func (c *contents) amendExport(task *exportTask, o trace.Outcome, list string) error {
+	for _, at := range task.lines {
+		fields := []field{{"task_outcome", o}}
+		if list != "" {
+			fields = append(fields, field{"successes_only", list})
+		}
+		if o.Resolved != nil && *o.Resolved != task.resolved {
+			step, err := withFields(valueOf(c.decisions[at], "outcome"), field{"resolved", *o.Resolved})
+			if err != nil {
+				return err
+			}
+			fields = append(fields, field{"outcome", step})
+		}
+		line, err := withFields(c.decisions[at], fields...)
+		if err != nil {
+			return err
+		}
+		c.decisions[at] = line
+	}
+	return nil
+}
