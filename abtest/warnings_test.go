@@ -57,13 +57,13 @@ func TestLeaderboardListsGiveNoOutcome(t *testing.T) {
 		text := `{"resolved":[` + strings.Join(ids, ",") + `],"no_generation":["t999"],"no_logs":[]}`
 		return load(t, nil, write(t, filepath.Join(t.TempDir(), "results.json"), text))
 	}
-	// The ledger keeps a run's attempts, and not the notes from reading it.
-	recorded := func(from, to int) *trace.Run { return joined(list(from, to)) }
+	// A run may come with its attempts alone, without the notes from reading it.
+	bare := func(from, to int) *trace.Run { return joined(list(from, to)) }
 	for name, runs := range map[string][2]*trace.Run{
 		"half the tasks lost":   {list(0, 200), list(0, 100)},
 		"the same lists":        {list(0, 100), list(0, 100)},
-		"recorded":              {recorded(0, 200), recorded(1, 200)},
-		"against a full report": {recorded(0, 100), runOf(200, solved, first(20, failed))},
+		"without notes":         {bare(0, 200), bare(1, 200)},
+		"against a full report": {bare(0, 100), runOf(200, solved, first(20, failed))},
 		"with transcripts":      {runOf(200, calls("Read"), first(100, solved)), runOf(200, solved, first(20, failed))},
 	} {
 		r := compare(t, runs[0], runs[1], nil)
