@@ -38,7 +38,9 @@ func (r *Run) continueFrom(earlier *Run) error {
 	for _, a := range r.Attempts {
 		present[a.ID] = true
 	}
+	recorded, again := map[string]bool{}, false // again: the input was read before, though it may have lost transcripts since
 	for _, a := range earlier.Attempts {
+		recorded[a.ID], again = true, again || present[a.ID] && len(a.Sessions) > 0
 		if !present[a.ID] && !a.IsExport() {
 			byTask[Signature(a.Task)] = append(byTask[Signature(a.Task)], a)
 			if len(a.Sessions) > 0 && a.Sessions[0].Parent == "" {
@@ -59,16 +61,19 @@ func (r *Run) continueFrom(earlier *Run) error {
 				continue
 			}
 		}
-		if olds := byTask[task]; len(olds) == 1 && completes(*a, olds[0], onlyOutcomes) {
-			a.ID = olds[0].ID
-			delete(byTask, task)
+		olds, lost := byTask[task], again && len(a.Sessions) == 0 && !recorded[a.ID]
+		at := slices.IndexFunc(olds, func(old Attempt) bool { return completes(*a, old, onlyOutcomes || lost) })
+		if at >= 0 && (len(olds) == 1 || lost) {
+			a.ID = olds[at].ID
+			byTask[task] = slices.Delete(olds, at, at+1)
 		}
 	}
 	return nil
 }
 
 // completes reports whether a is the transcript or the outcome that old lacks.
-func completes(a, old Attempt, onlyOutcomes bool) bool {
+// late says that an outcome is expected to come without its transcript.
+func completes(a, old Attempt, late bool) bool {
 	// An outcome that the user gave corrects the other, so it is no sign of another attempt.
 	corrected := len(a.Sessions) > 0 && (a.Outcome.Source != "" || old.Outcome.Source != "")
 	if a.Outcome.Known() && old.Outcome.Known() && !old.Outcome.Assumed && !corrected && !a.verdict().Equal(old.verdict()) {
@@ -77,5 +82,5 @@ func completes(a, old Attempt, onlyOutcomes bool) bool {
 	if len(a.Sessions) > 0 {
 		return len(old.Sessions) == 0 && strings.Contains(old.ID, loneMark) && !a.IsExport()
 	}
-	return onlyOutcomes && len(old.Sessions) > 0 && strings.Contains(a.ID, loneMark)
+	return late && len(old.Sessions) > 0 && strings.Contains(a.ID, loneMark)
 }
