@@ -49,7 +49,7 @@ func (r *Report) Check(metric Metric, tolerance float64) (*Check, error) {
 		return nil, fmt.Errorf("the tolerance is %v; it must be a share such as 0.05", tolerance)
 	}
 	if inPoints && tolerance >= 1 {
-		return nil, fmt.Errorf("a tolerance on %s must be under 100 points, or anything would pass", metric)
+		return nil, fmt.Errorf("a tolerance on %s must be under 100 points, or anything would pass; 5 points are 5%% or 0.05", metric)
 	}
 	c := &Check{Metric: metric, Tolerance: tolerance, Verdict: Undecided}
 	gain, test := r.gain(metric)

@@ -62,6 +62,9 @@ func ab(c *cli.Context) error {
 		if check, err = report.Check(abtest.Metric(c.String("check")), tolerance); err != nil {
 			return err
 		}
+		if text := c.String("tolerance"); tolerance >= 1 && !strings.HasSuffix(text, "%") {
+			render.Warn(c.App.ErrWriter, fmt.Sprintf("--tolerance %s allows a loss of %.6g%%; for %[1]s percent, write %[1]s%%", text, 100*tolerance))
+		}
 	}
 	if err := writeFile(c, "html", func(w io.Writer) error { return html.Comparison(w, report, check) }); err != nil {
 		return err
@@ -91,7 +94,7 @@ func ab(c *cli.Context) error {
 	return unread(skipped)
 }
 
-// parseTolerance reads 5% or 0.05. A bare 5 would allow 500%, which is seldom meant.
+// parseTolerance reads 5% or 0.05.
 func parseTolerance(text string) (float64, error) {
 	number, percent := strings.CutSuffix(text, "%")
 	x, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
@@ -100,10 +103,6 @@ func parseTolerance(text string) (float64, error) {
 		return 0, fmt.Errorf("--tolerance is %q; it must be a percentage or a share, such as 5%% or 0.05", text)
 	case percent:
 		return x / 100, nil
-	case x >= 100:
-		return 0, fmt.Errorf("--tolerance %s is ambiguous; write %[1]s%%, or a share below 1 such as 0.05", text)
-	case x >= 1:
-		return 0, fmt.Errorf("--tolerance %s is ambiguous; write %[1]s%% or %.6g for that many percent, and %.6g%% for that many times the baseline", text, x/100, x*100)
 	}
 	return x, nil
 }
