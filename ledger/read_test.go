@@ -52,6 +52,14 @@ func TestVersion1StillOpens(t *testing.T) {
 	}
 }
 
+func TestVersion1KeepsWhereNamesAndOutcomesCameFrom(t *testing.T) {
+	run := must(ledger.Open("testdata/v1").Read("given"))(t)
+	login, search := run.Attempts[0], run.Attempts[1]
+	same(t, []bool{true, false}, []bool{login.Named, search.Named})
+	same(t, []trace.OutcomeSource{trace.FromTable, trace.FromJudge}, []trace.OutcomeSource{login.Outcome.Source, search.Outcome.Source})
+	same(t, trace.SuccessesOnly, run.Skipped[0].Kind)
+}
+
 func TestTheLastLineForAnIDWins(t *testing.T) {
 	dir := t.TempDir()
 	l, path, joined := ledger.Open(dir), filepath.Join(dir, "runs", "r.jsonl"), "\ufeff"
