@@ -30,7 +30,7 @@ func (l *Ledger) Amend(ctx context.Context, id string, opts *trace.Options) (*Re
 		if err != nil {
 			return err
 		}
-		run, err := l.Read(id)
+		run, err := r.wholeRun(l, older)
 		if err != nil {
 			return err
 		}
@@ -51,6 +51,14 @@ func (l *Ledger) Amend(ctx context.Context, id string, opts *trace.Options) (*Re
 	}
 	r.receipt.Warnings = r.changes.warnings(id)
 	return &r.receipt, nil
+}
+
+// wholeRun returns the run as [Ledger.Read] does, without reading it again if it is all in one file.
+func (r *recording) wholeRun(l *Ledger, older *contents) (*trace.Run, error) {
+	if r.files > 0 && older.files == 0 {
+		return r.run(r.id)
+	}
+	return l.Read(r.id)
 }
 
 // amend takes over what the options changed in the run, and reports whether there was anything.

@@ -32,7 +32,7 @@ type taskIndex struct {
 	// byShortName has the tasks that are called dataset/task, by the latter.
 	byShortName map[string][]string
 	tasks       []string // sorted
-	// named has the tasks that some row, even a blank one, names in full.
+	// named has the tasks that some row, even a blank one, names in full. An exact index needs none.
 	named map[string]bool
 	exact bool
 }
@@ -54,7 +54,11 @@ func (r *Run) indexFor(f *outcome.File) *taskIndex {
 		}
 		x.byID[Signature(a.ID)], x.byTask[task] = append(x.byID[Signature(a.ID)], a), append(x.byTask[task], a)
 	}
-	x.tasks, x.named = slices.Sorted(maps.Keys(x.byTask)), map[string]bool{}
+	x.tasks = slices.Sorted(maps.Keys(x.byTask))
+	if x.exact {
+		return x
+	}
+	x.named = map[string]bool{}
 	for _, row := range f.Rows {
 		if _, tasks := x.called(row.Task); len(tasks) == 1 {
 			x.named[tasks[0]] = true
