@@ -216,20 +216,19 @@ func (r *Report) gain(metric Metric) (float64, *Test) {
 
 // Better returns the side that is significantly better on a metric, or "".
 func (r *Report) Better(metric Metric) Side {
-	switch gain, t := r.gain(metric); {
-	case t == nil || !t.Significant:
-		return ""
-	case gain > 0:
-		return Candidate
-	}
-	return Baseline
+	return r.leader(metric, func(t *Test) bool { return t.Significant })
 }
 
 // ahead returns the side that is better on a metric tested alone, or "". Giving
 // up is cheap and fast, so a guard against it does not wait for a corrected test.
 func (r *Report) ahead(metric Metric) Side {
+	return r.leader(metric, func(t *Test) bool { return t.P <= stats.Alpha })
+}
+
+// leader returns the side that gains on a metric, or "" unless its test shows that.
+func (r *Report) leader(metric Metric, shows func(*Test) bool) Side {
 	switch gain, t := r.gain(metric); {
-	case t == nil || t.P > stats.Alpha:
+	case t == nil || !shows(t):
 		return ""
 	case gain > 0:
 		return Candidate

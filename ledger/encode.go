@@ -9,8 +9,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/repick/repick/internal/words"
 )
 
 // encodeAll gives the attempts their lines, on every core: masking is most of
@@ -21,7 +19,7 @@ func (r *recording) encodeAll(attempts []*stored) error {
 	for _, a := range attempts {
 		group.Go(func() (err error) {
 			if a.lines, err = r.encode(a); err != nil {
-				return fmt.Errorf("task %q: %w", words.Short(a.Task, 40), err)
+				return fmt.Errorf("task %s: %w", label(&a.Attempt), err)
 			}
 			return nil
 		})

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/repick/repick/abtest"
+	"github.com/repick/repick/internal/tracetest"
 	"github.com/repick/repick/ledger"
 	"github.com/repick/repick/trace"
 )
@@ -109,18 +110,7 @@ func table(t *testing.T, rows string) string {
 // outcomes shows each attempt of the run r as its task and outcome: "a=true b=0.5 c=".
 func outcomes(t *testing.T, l *ledger.Ledger) string {
 	t.Helper()
-	var all []string
-	for _, a := range must(l.Read("r"))(t).Attempts {
-		text := a.Task + "="
-		if a.Outcome.Resolved != nil {
-			text += fmt.Sprint(*a.Outcome.Resolved)
-		}
-		if a.Outcome.Score != nil {
-			text += fmt.Sprint(*a.Outcome.Score)
-		}
-		all = append(all, text)
-	}
-	return strings.Join(all, " ")
+	return strings.Join(tracetest.Outcomes(must(l.Read("r"))(t)), " ")
 }
 
 // warned checks that the receipt's warnings hold the text, and that there are none if it is empty.

@@ -31,16 +31,22 @@ func (r *Run) numberRepeats() {
 	}
 }
 
+func (r *Run) ids() map[string]bool {
+	ids := map[string]bool{}
+	for _, a := range r.Attempts {
+		ids[a.ID] = true
+	}
+	return ids
+}
+
 // continueFrom keeps a run from counting an earlier attempt again under
 // another id: one whose outcome and transcript come at different times.
 func (r *Run) continueFrom(earlier *Run) error {
-	byTask, bySession, present := map[string][]Attempt{}, map[string]Attempt{}, map[string]bool{}
-	for _, a := range r.Attempts {
-		present[a.ID] = true
-	}
-	recorded, again := map[string]bool{}, false // again: the input was read before, though it may have lost transcripts since
+	byTask, bySession := map[string][]Attempt{}, map[string]Attempt{}
+	present, recorded := r.ids(), earlier.ids()
+	// The input was read before, though it may have lost transcripts since.
+	again := slices.ContainsFunc(earlier.Attempts, func(a Attempt) bool { return present[a.ID] && len(a.Sessions) > 0 })
 	for _, a := range earlier.Attempts {
-		recorded[a.ID], again = true, again || present[a.ID] && len(a.Sessions) > 0
 		if !present[a.ID] && !a.IsExport() {
 			byTask[Signature(a.Task)] = append(byTask[Signature(a.Task)], a)
 			if len(a.Sessions) > 0 && a.Sessions[0].Parent == "" {

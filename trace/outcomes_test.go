@@ -7,23 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/repick/repick/internal/tracetest"
 	"github.com/repick/repick/ledger"
 	"github.com/repick/repick/trace"
 )
 
 // verdicts shows each attempt as its task and outcome, sorted: "a=true b=0.5 c=".
 func verdicts(run *trace.Run) string {
-	var all []string
-	for _, a := range run.Attempts {
-		text := a.Task + "="
-		if a.Outcome.Resolved != nil {
-			text += fmt.Sprint(*a.Outcome.Resolved)
-		}
-		if a.Outcome.Score != nil {
-			text += fmt.Sprint(*a.Outcome.Score)
-		}
-		all = append(all, text)
-	}
+	all := tracetest.Outcomes(run)
 	slices.Sort(all)
 	return strings.Join(all, " ")
 }

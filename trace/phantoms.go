@@ -16,10 +16,7 @@ func (r *Run) refusePhantoms(lone []*entry, earlier *Run) error {
 	if len(lone) == 0 || len(lone) < len(r.Attempts) {
 		return nil
 	}
-	recorded := map[string]bool{}
-	for _, a := range earlier.Attempts {
-		recorded[a.ID] = true
-	}
+	recorded := earlier.ids()
 	// Outcomes that are all the run knows of a task may be joined by further repeats.
 	isReal := func(a *Attempt) bool { return len(a.Sessions) > 0 || !strings.Contains(a.ID, loneMark) }
 	// Only a person's table names a task by its start.
