@@ -112,7 +112,7 @@ func (h *History) compare(groups []*group, ordered bool) {
 	}
 	h.Tests, h.Doubts = tests, doubts(design, measures, groups, ordered, h.Changes)
 	if ordered && tests > 0 {
-		h.Notes = append(h.Notes, untested(groups)...)
+		h.Notes = append(h.Notes, untested(design.Blocks, groups)...)
 	}
 }
 

@@ -14,12 +14,15 @@ import (
 func doubts(design stats.Design, measures []measure, groups []*group, ordered bool, found []Change) []Change {
 	var all []Change
 	for _, m := range measures {
+		if m.metric != success {
+			continue
+		}
 		for _, c := range slices.Backward(design.Contrasts) {
 			newest := slices.ContainsFunc(design.Blocks, func(b stats.Range) bool { return b.End == c.To.End })
 			said := func(o Change) bool {
 				return o.Worse && o.Class == m.class && (o.At == c.To.First || ordered && c.To.Has(o.At))
 			}
-			if m.metric != success || ordered && !newest || slices.ContainsFunc(found, said) || slices.ContainsFunc(all, said) {
+			if ordered && !newest || slices.ContainsFunc(found, said) || slices.ContainsFunc(all, said) {
 				continue
 			}
 			from, to := sides(c, groups)
@@ -42,12 +45,11 @@ func (m measure) present(units []*unit) []stats.Cluster {
 	return slices.DeleteFunc(m.each(units), func(c stats.Cluster) bool { return c.N == 0 })
 }
 
-// untested notes each line's newest group if it is too small to be compared alone.
-func untested(groups []*group) []string {
+// untested notes each block's newest group if it is too small to be compared alone.
+func untested(blocks []stats.Range, groups []*group) []string {
 	var notes []string
-	for i, g := range groups {
-		newest := i+1 == len(groups) || groups[i+1].line != g.line
-		if newest && i > 0 && groups[i-1].line == g.line && len(g.units) < leastSessions {
+	for _, b := range blocks {
+		if g := groups[b.End-1]; b.End-b.First > 1 && len(g.units) < leastSessions {
 			notes = append(notes, fmt.Sprintf("the newest group, %s, has %s and needs %d to be compared on its own", g.name, words.Count(len(g.units), "session"), leastSessions))
 		}
 	}

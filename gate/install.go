@@ -73,10 +73,9 @@ func Install(dir string, opts *InstallOptions) (*Installation, error) {
 	for _, entry := range entries {
 		done.Withdrawn = append(done.Withdrawn, entry.Value)
 	}
-	if err := errors.Join(p.setHooks(done.Command, p.host.Events(cmp.Or(p.opts.OnDecay, Warn) == Warn)), p.setEntries(entries)); err != nil {
+	if err := errors.Join(p.setHooks(done, p.host.Events(cmp.Or(p.opts.OnDecay, Warn) == Warn)), p.setEntries(entries)); err != nil {
 		return nil, fmt.Errorf("%s: %w; it was left alone", p.path, err)
 	}
-	done.Replaced, done.ToDo = p.replaced, append(done.ToDo, p.toDo...)
 	if policy == nil {
 		done.ToDo = append(done.ToDo, "There is no policy yet, so nothing is blocked. Make one with repick retune, and install again.")
 	}
@@ -91,10 +90,10 @@ func Uninstall(dir string, opts *InstallOptions) (*Installation, error) {
 		return nil, err
 	}
 	done := &Installation{File: p.path}
-	if err := errors.Join(p.setEntries(nil), p.setHooks("", nil)); err != nil {
+	if err := errors.Join(p.setEntries(nil), p.setHooks(done, nil)); err != nil {
 		return nil, fmt.Errorf("%s: %w; it was left alone", p.path, err)
 	}
-	done.ToDo, err = p.toDo, p.save(done, false)
+	err = p.save(done, false)
 	if done.Changed && p.receipt.Version == 0 {
 		done.ToDo = append(done.ToDo, "The record of the install is gone, so any tools that it withdrew are still listed in "+p.path+".")
 	}
@@ -122,8 +121,6 @@ type project struct {
 	settings    *jsonedit.File
 	receipt     receipt
 	dropped     []host.Entry
-	replaced    string
-	toDo        []string
 }
 
 func (p *project) receiptPath() string {

@@ -60,8 +60,10 @@ type handlerGroup struct {
 	Hooks []handler `json:"hooks"`
 }
 
-// setHooks makes command our one hook for each of the events, and removes ours from the others.
-func (p *project) setHooks(command string, events []string) error {
+// setHooks makes done's command our one hook for each of the events, and removes
+// ours from the others. It notes in done what the user should know of that.
+func (p *project) setHooks(done *Installation, events []string) error {
+	command := done.Command
 	for _, event := range append([]string{p.host.Before}, p.host.After...) {
 		wanted := slices.Contains(events, event)
 		for g, group := range slices.Backward(p.settings.Items("hooks", event)) {
@@ -72,11 +74,11 @@ func (p *project) setHooks(command string, events []string) error {
 				switch {
 				case !strings.Contains(h.Command, hookWords):
 				case !isOurs(h.Command):
-					p.toDo = append(p.toDo, "A command of your own also runs the hook, and was left alone: "+h.Command)
+					done.ToDo = append(done.ToDo, "A command of your own also runs the hook, and was left alone: "+h.Command)
 				case wanted:
-					p.noteMatcher(event, group)
+					done.noteMatcher(event, group)
 					if wanted = false; h.Command != command {
-						p.replaced = h.Command
+						done.Replaced = h.Command
 						p.settings.Set(command, append(path, strconv.Itoa(i), "command")...)
 					}
 				case len(p.settings.Items(path...)) == 1:
@@ -101,12 +103,12 @@ func (p *project) setHooks(command string, events []string) error {
 }
 
 // noteMatcher points out a matcher that the user has put around our hook.
-func (p *project) noteMatcher(event string, group []byte) {
+func (done *Installation) noteMatcher(event string, group []byte) {
 	var g struct {
 		Matcher string `json:"matcher"`
 	}
 	if _ = json.Unmarshal(group, &g); !slices.Contains([]string{"", "*", ".*"}, g.Matcher) {
-		p.toDo = append(p.toDo, fmt.Sprintf("The %s hook has the matcher %q, so it sees no other tool. Remove that to enforce the whole policy.", event, g.Matcher))
+		done.ToDo = append(done.ToDo, fmt.Sprintf("The %s hook has the matcher %q, so it sees no other tool. Remove that to enforce the whole policy.", event, g.Matcher))
 	}
 }
 
